@@ -1,0 +1,43 @@
+# One non-recursive build. Each part lists its own files in a local.mk.
+
+ACLOCAL_AMFLAGS = -I build-aux/m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/runtime/include
+AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden -Wall -Wextra -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes $(WERROR)
+# Kernels are found on other ranks by their module's build id.
+AM_LDFLAGS = -pthread -Wl,--build-id
+
+bin_PROGRAMS =
+bin_SCRIPTS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+include_HEADERS =
+dist_man_MANS =
+# Programs that tests and benchmarks drive.
+check_PROGRAMS = $(unit_tests)
+check_LTLIBRARIES =
+# cmocka programs; the test runner runs each one.
+unit_tests =
+# Targets that `make bench` runs, one after the other.
+benchmarks =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+
+# Device code is compiled to plain objects: list NAME.cu in a program's _SOURCES.
+SUFFIXES = .cu
+.cu.o:
+	$(AM_V_GEN)$(NVCC) -O3 -lineinfo $(CUDA_GENCODE) $(AM_CPPFLAGS) $(filter -I%,$(STARPU_CFLAGS)) \
+		-Xcompiler -fPIC,-Wall,-Wextra -MMD -MP -MF $@.d -c -o $@ $<
+
+include tracing/local.mk
+include tracing/analysis/local.mk
+include runtime/local.mk
+include tui/local.mk
+include kernels/local.mk
+include tests/local.mk
+
+.PHONY: bench $(benchmarks)
+bench:
+	for target in $(benchmarks); do $(MAKE) $$target || exit; done

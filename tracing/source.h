@@ -1,0 +1,25 @@
+/* A run's events, from its archive or else from its journal, with every time in nanoseconds since the run
+ * began. Memory does not grow with the run. The order promised in events.def holds for both. */
+#ifndef LANEWAY_SOURCE_H
+#define LANEWAY_SOURCE_H
+
+#include "tracing/events/events.h"
+
+#include <stdbool.h>
+
+struct lw_source;
+
+/* `path` is a run directory or an archive's anchor. errno is ENOENT if it holds no run, and ENOTSUP if it
+ * holds another tool's archive. */
+struct lw_source *lw_source_open(const char *path);
+void lw_source_close(struct lw_source *source);
+
+/* 1 with an event that lasts until the next call, 0 if there is none, or an error. A running job's journal
+ * may have more later. Ids and enumerations in the event are within their ranges. */
+int lw_source_next(struct lw_source *source, const struct lw_event **event);
+
+bool lw_source_is_archive(const struct lw_source *source);
+/* The bound on clock error among the events so far, in nanoseconds. */
+int64_t lw_source_clock_error(const struct lw_source *source);
+
+#endif

@@ -1,0 +1,67 @@
+#include "tracing/support/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SENTENCE_SIZE = 1024
+};
+
+static _Thread_local char last_error[SENTENCE_SIZE];
+
+int lw_fail(int code, const char *format, ...)
+{
+    char sentence[SENTENCE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+    memcpy(last_error, sentence, strlen(sentence) + 1);
+    return -code;
+}
+
+const char *lw_error(void)
+{
+    return last_error;
+}
+
+void lw_warn(const char *format, ...)
+{
+    char sentence[SENTENCE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "laneway: warning: %s\n", sentence);
+}
+
+static void *granted(void *memory)
+{
+    if (!memory) {
+        fputs("laneway: out of memory\n", stderr);
+        _Exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+void *lw_allocate(size_t count, size_t size)
+{
+    return granted(calloc(count ? count : 1, size));
+}
+
+void *lw_resize(void *memory, size_t count, size_t size)
+{
+    return granted(reallocarray(memory, count ? count : 1, size));
+}
+
+char *lw_format(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return granted(length < 0 ? NULL : text);
+}

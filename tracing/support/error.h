@@ -1,0 +1,20 @@
+/* The one error convention: a function that can fail returns a negative errno value, or NULL, and leaves
+ * a sentence for lw_error(). Running out of memory ends the process with a message. */
+#ifndef LANEWAY_ERROR_H
+#define LANEWAY_ERROR_H
+
+#include <stddef.h>
+
+/* Keeps the sentence for this thread and returns -code. The arguments may include lw_error(). */
+int lw_fail(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *lw_error(void);
+
+/* Prints "laneway: warning: ..." as one line on stderr. */
+void lw_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* These never return NULL. lw_allocate clears the memory. */
+void *lw_allocate(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
+void *lw_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+char *lw_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+#endif
