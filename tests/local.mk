@@ -1,0 +1,11 @@
+EXTRA_DIST += tests/run tests/support/common.bash tests/support/environment.bash
+
+# With this list, tests/run also works on a copy of the build that has no Makefile.
+check_DATA = tests/unit-tests
+CLEANFILES += tests/unit-tests
+tests/unit-tests: Makefile
+	$(AM_V_GEN)$(MKDIR_P) tests && echo $(unit_tests) >$@
+
+# TESTFLAGS takes the runner's options and the names of tests.
+check-local: $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_DATA)
+	$(srcdir)/tests/run $(TESTFLAGS)

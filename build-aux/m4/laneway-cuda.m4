@@ -20,5 +20,6 @@ AC_DEFUN([LANEWAY_CUDA], [
   AC_SUBST([CUDA_CFLAGS])
   AC_SUBST([CUDA_LIBS])
   AC_SUBST([CUDA_GENCODE])
+  AS_IF([test $have_cuda = yes], [AC_DEFINE([HAVE_CUDA], [1], [Define if StarPU has CUDA workers.])])
   AM_CONDITIONAL([HAVE_CUDA], [test $have_cuda = yes])
 ])

@@ -1,0 +1,67 @@
+# Every bats file begins with `load ../support/common`, and is free to define its own setup and teardown.
+# Run it with `tests/run --build DIR [PART | FILE]... [--filter REGEX]`, which gives each test a timeout
+# and ends whatever processes a file leaves.
+#
+# A test starts in an empty folder of its own; setup_file starts in $BATS_FILE_TMPDIR. The built programs
+# and the test programs of every tests/PART/ are on PATH. $SOURCE_DIR and $BUILD_DIR are absolute. The
+# user's LANEWAY_* settings are gone. See environment.bash for Open MPI and StarPU.
+#
+#   ranks N [MPIRUN OPTIONS] PROGRAM ...   plain mpirun with N unbound ranks
+#   "${MPIRUN[@]}" N PROGRAM ... &         the same, where $! must be mpirun or `timeout` goes in front
+#   eventually SECONDS COMMAND ...         retries until the command succeeds
+#   has_gpu                                whether CUDA lanes can run here
+#   needs_gpu, needs_root, needs TOOL ...  skip the test otherwise
+
+bats_require_minimum_version 1.5.0
+
+if [[ -z ${TEST_ENVIRONMENT_SET-} ]]; then
+    # Once for a file, so that what its setup_file exports lasts.
+    export TEST_ENVIRONMENT_SET=1
+    unset "${!LANEWAY_@}"
+    # shellcheck source=tests/support/environment.bash
+    source "${BASH_SOURCE[0]%/*}/environment.bash"
+fi
+
+# bats also reads a file just to list its tests, before these folders exist.
+if [[ -d ${BATS_TEST_TMPDIR:-${BATS_FILE_TMPDIR-}} ]]; then
+    cd "${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR}" || exit
+else
+    unset TEST_ENVIRONMENT_SET
+fi
+
+MPIRUN=(mpirun --oversubscribe --bind-to none --mca mpi_yield_when_idle 0 -np)
+
+ranks() {
+    "${MPIRUN[@]}" "$@"
+}
+
+eventually() {
+    local deadline=$((SECONDS + $1))
+    shift
+    until "$@"; do
+        if ((SECONDS > deadline)); then
+            echo "never succeeded: $*" >&2
+            return 1
+        fi
+        sleep 0.05
+    done
+}
+
+has_gpu() {
+    grep -q '^#define HAVE_CUDA 1' "$BUILD_DIR/config.h" && nvidia-smi -L 2>/dev/null | grep -q '^GPU'
+}
+
+needs_gpu() {
+    has_gpu || skip "needs a GPU and a CUDA build"
+}
+
+needs_root() {
+    ((EUID == 0)) || skip "needs root"
+}
+
+needs() {
+    local tool
+    for tool; do
+        command -v "$tool" >/dev/null || skip "needs $tool"
+    done
+}

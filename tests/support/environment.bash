@@ -1,0 +1,23 @@
+# The environment of tests and benchmarks, given BUILD_DIR: the built programs first on PATH, and Open MPI
+# allowed as root and kept to shared memory and loopback. With SCRATCH_DIR, StarPU keeps its files there.
+
+SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+export SOURCE_DIR
+
+for folder in "${BUILD_DIR:?must name the build folder}"/{tests/*,kernels,tui,tracing,runtime}; do
+    if [[ -d $folder && :$PATH: != *:"$folder":* ]]; then
+        PATH=$folder:$PATH
+    fi
+done
+unset folder
+
+export STARPU_SILENT=1
+if [[ -n ${SCRATCH_DIR-} ]]; then
+    export STARPU_HOME=$SCRATCH_DIR/starpu XDG_CACHE_HOME=$SCRATCH_DIR/cache
+fi
+
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+export OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
+# These plugins load OpenCL drivers and look for displays, in every process.
+export HWLOC_COMPONENTS=-opencl,-gl
