@@ -1,0 +1,65 @@
+/* Who took part in a run, as its events have told so far. Arrays are indexed by id. An entry that no event
+ * has described has empty texts. */
+#ifndef LANEWAY_ROSTER_H
+#define LANEWAY_ROSTER_H
+
+#include "tracing/events/events.h"
+
+#include <stdbool.h>
+
+struct lw_roster_rank {
+    char *host_name;
+    int host, cores;
+    bool crowded, oversubscribed;
+    int64_t phase_time[LW_PHASES];
+};
+
+struct lw_roster_lane {
+    enum lw_lane_kind kind;
+    int rank, device, core;
+};
+
+struct lw_roster_device {
+    char *name;
+    int64_t memory;
+    double peak_flops;
+};
+
+struct lw_roster_codelet {
+    char *name;
+    /* An lw_verdict at [rank][kind], or -1 if none was given. */
+    signed char (*verdicts)[LW_KINDS];
+};
+
+struct lw_roster_property {
+    char *key, *value;
+    int rank;
+};
+
+struct lw_roster {
+    int64_t realtime; /* of the run's beginning, in nanoseconds since 1970 */
+    int64_t ready;    /* when laneway_init returned, or 0 */
+    int64_t now;      /* the latest time seen; the makespan once the run has ended */
+    int64_t lost;     /* events */
+    bool ended;
+    int rank_count, lane_count, device_count, codelet_count, link_count, property_count;
+    struct lw_roster_rank *ranks;
+    struct lw_roster_lane *lanes;
+    struct lw_roster_device *devices;
+    struct lw_roster_codelet *codelets;
+    struct lw_link_event *links;
+    struct lw_roster_property *properties;
+};
+
+/* Zero is an empty roster. */
+void lw_roster_feed(struct lw_roster *roster, const struct lw_event *event);
+void lw_roster_free(struct lw_roster *roster);
+
+/* "?" for an unknown codelet. */
+const char *lw_roster_codelet_name(const struct lw_roster *roster, int codelet);
+/* The link measured between two ranks' hosts, or NULL. */
+const struct lw_link_event *lw_roster_link(const struct lw_roster *roster, int rank, int peer);
+/* A fact about the run, or NULL. */
+const char *lw_roster_property(const struct lw_roster *roster, const char *key);
+
+#endif

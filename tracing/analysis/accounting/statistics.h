@@ -1,0 +1,63 @@
+/* Running totals of a run's tasks and messages. Arrays are as long as the roster's. */
+#ifndef LANEWAY_STATISTICS_H
+#define LANEWAY_STATISTICS_H
+
+#include "tracing/analysis/accounting/histogram.h"
+#include "tracing/events/events.h"
+
+/* The steps that Laneway and StarPU take for a task. Waiting for the window, a held handle, an input, a
+ * copy, the throttle or a busy lane is in none of them. */
+enum lw_stage {
+    LW_STAGE_PLACE,   /* submitted, until placed */
+    LW_STAGE_DELIVER, /* until its batch is on the client */
+    LW_STAGE_ENQUEUE, /* until it is in StarPU */
+    LW_STAGE_PICK,    /* ready with a lane free, until the lane takes it */
+    LW_STAGE_LAUNCH,  /* until the kernel starts */
+    LW_STAGE_RETIRE,  /* the kernel's end, until StarPU has finished with it */
+    LW_STAGE_NOTIFY,  /* until the server knows */
+    LW_STAGES
+};
+
+struct lw_kernel_statistics {
+    struct lw_histogram time;
+    /* Of the tasks that state their flops: those, their time, and what their lanes' peak would have done
+     * in that time (0 where it is unknown). */
+    double flops, peak_flops;
+    int64_t flops_time;
+};
+
+struct lw_codelet_statistics {
+    struct lw_kernel_statistics kinds[LW_KINDS];
+};
+
+struct lw_lane_statistics {
+    int64_t tasks;
+    int64_t last_end; /* of its latest kernel */
+};
+
+/* From one rank to another. */
+struct lw_traffic {
+    int64_t control_bytes, payload_bytes;
+    int64_t transfers;
+    int64_t busy, busy_until; /* time with a transfer under way, and when the latest ended */
+};
+
+struct lw_statistics {
+    int64_t submitted, done;
+    int64_t iteration; /* of the latest task to end, or -1 */
+    int64_t control_bytes, route_bytes[LW_ROUTES];
+    int64_t copy_bytes[2], copy_time[2]; /* by lw_direction */
+    struct lw_gauges_event gauges;       /* the latest */
+    struct lw_histogram stages[LW_KINDS][LW_STAGES];
+    struct lw_codelet_statistics *codelets;
+    struct lw_lane_statistics *lanes;
+    struct lw_traffic **traffic; /* read it through lw_statistics_traffic */
+    int rank_count, codelet_count;
+};
+
+struct lw_traffic lw_statistics_traffic(const struct lw_statistics *statistics, int source, int destination);
+
+/* One word, such as "deliver". */
+const char *lw_stage_name(enum lw_stage stage);
+
+#endif
