@@ -23,19 +23,25 @@ unit_tests =
 benchmarks =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = LICENSE build-aux/cuda-root
 
 # Device code is compiled to plain objects: list NAME.cu in a program's _SOURCES.
 SUFFIXES = .cu
 .cu.o:
-	$(AM_V_GEN)$(NVCC) -O3 -lineinfo $(CUDA_GENCODE) $(AM_CPPFLAGS) $(filter -I%,$(STARPU_CFLAGS)) \
-		-Xcompiler -fPIC,-Wall,-Wextra -MMD -MP -MF $@.d -c -o $@ $<
+	$(AM_V_GEN)$(NVCC) -O3 -lineinfo $(CUDA_GENCODE) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) \
+		$(filter-out -pthread,$(STARPU_CFLAGS)) -Xcompiler -fPIC,-Wall,-Wextra \
+		$(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS) -MMD -MP -MF $@.d -c -o $@ $<
+cuda_dependencies = $(wildcard */*.o.d */*/*.o.d)
+CLEANFILES += $(cuda_dependencies)
+-include $(cuda_dependencies)
 
 include tracing/local.mk
 include tracing/analysis/local.mk
-include runtime/local.mk
 include tui/local.mk
+if WITH_RUNTIME
+include runtime/local.mk
 include kernels/local.mk
+endif
 include tests/local.mk
 
 .PHONY: bench $(benchmarks)

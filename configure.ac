@@ -7,21 +7,52 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+AC_ARG_ENABLE([runtime],
+  [AS_HELP_STRING([--disable-runtime], [build only laneway-top and laneway-trace, which need no MPI, StarPU or CUDA])],
+  [], [enable_runtime=yes])
+AC_ARG_WITH([cuda],
+  [AS_HELP_STRING([--with-cuda], [fail unless CUDA lanes can be built @<:@build them if StarPU has CUDA@:>@])],
+  [], [with_cuda=auto])
+AC_ARG_WITH([cuda-arch],
+  [AS_HELP_STRING([--with-cuda-arch=LIST],
+    [GPU architectures; the first also gets PTX @<:@those of 75,80,86,89,90,100,120 that nvcc knows@:>@])])
+AC_ARG_VAR([WERROR], [flags that make warnings fatal, such as -Werror])
+AS_CASE([$with_cuda,$enable_runtime],
+  [yes,no], [AC_MSG_ERROR([--with-cuda needs the runtime])],
+  [yes,* | no,* | auto,*], [],
+  [AC_MSG_ERROR([--with-cuda takes no folder: set NVCC=$with_cuda/bin/nvcc])])
+
 AC_PROG_CC
-AC_PROG_CXX
 AM_PROG_AR
 LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
 
-PKG_CHECK_MODULES([OTF2], [otf2 >= 3.0])
-PKG_CHECK_MODULES([JANSSON], [jansson])
-PKG_CHECK_MODULES([NCURSES], [ncursesw])
-PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.0])
-PKG_CHECK_MODULES([MPI], [ompi-c])
-PKG_CHECK_MODULES([CMOCKA], [cmocka])
-LANEWAY_STARPU
-LANEWAY_CUDA
+LANEWAY_OTF2
+LANEWAY_LIBRARY([JANSSON], [jansson])
+LANEWAY_LIBRARY([NCURSES], [ncursesw])
+AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash is missing: add the folder of uthash.h to CPPFLAGS])])
+have_cmocka=yes
+LANEWAY_LIBRARY([CMOCKA], [cmocka], [have_cmocka="no (cmocka is missing)"])
 
-AC_ARG_VAR([WERROR], [flags that make warnings fatal, such as -Werror])
+have_cuda=no
+have_starpu_mpi=no
+AS_IF([test "$enable_runtime" != no], [
+  LANEWAY_LIBRARY([HWLOC], [hwloc >= 2.0])
+  LANEWAY_MPI
+  LANEWAY_STARPU
+  LANEWAY_CUDA
+  runtime_summary="StarPU $starpu_version in $starpu_prefix, $mpi_version"
+])
+AM_CONDITIONAL([WITH_RUNTIME], [test "$enable_runtime" != no])
+AM_CONDITIONAL([HAVE_STARPU_MPI], [test $have_starpu_mpi = yes])
+AM_CONDITIONAL([HAVE_CUDA], [test $have_cuda = yes])
 
 AC_CONFIG_FILES([Makefile runtime/laneway.pc])
 AC_OUTPUT
+
+AC_MSG_NOTICE([$PACKAGE_STRING
+  prefix:                  $prefix
+  runtime:                 ${runtime_summary:-no, only laneway-top and laneway-trace}
+  CUDA lanes:              ${cuda_summary:-no}
+  StarPU-MPI comparisons:  $have_starpu_mpi
+  tests:                   $have_cmocka])

@@ -1,25 +1,36 @@
 # LANEWAY_CUDA: device code is built when StarPU has CUDA workers.
 AC_DEFUN([LANEWAY_CUDA], [
-  AC_ARG_WITH([cuda-arch],
-    [AS_HELP_STRING([--with-cuda-arch=LIST], [GPU architectures; the last also gets PTX @<:@75,80,86,89,90@:>@])],
-    [], [with_cuda_arch=75,80,86,89,90])
   saved_CPPFLAGS=$CPPFLAGS
   CPPFLAGS="$CPPFLAGS $STARPU_CFLAGS"
-  AC_CHECK_DECL([STARPU_USE_CUDA], [have_cuda=yes], [have_cuda=no], [[#include <starpu_config.h>]])
+  AC_CHECK_DECL([STARPU_USE_CUDA], [have_cuda=yes], [], [[#include <starpu_config.h>]])
   CPPFLAGS=$saved_CPPFLAGS
-  AS_IF([test $have_cuda = yes], [
-    AC_PATH_PROG([NVCC], [nvcc])
-    cuda_root=$(dirname "$(dirname "$NVCC")")
-    CUDA_CFLAGS="-isystem $cuda_root/include"
-    CUDA_LIBS="-L$cuda_root/lib64 -lcudart"
-    for arch in $(echo "$with_cuda_arch" | tr , ' '); do
-      CUDA_GENCODE="$CUDA_GENCODE -gencode=arch=compute_$arch,code=sm_$arch"
-    done
-    CUDA_GENCODE="$CUDA_GENCODE -gencode=arch=compute_$arch,code=compute_$arch"
-  ])
-  AC_SUBST([CUDA_CFLAGS])
-  AC_SUBST([CUDA_LIBS])
+  AS_CASE([$with_cuda,$have_cuda],
+    [yes,no], [AC_MSG_ERROR([--with-cuda: the StarPU in $starpu_prefix has no CUDA workers; ./quickstart --cuda builds one that has])],
+    [no,yes], [AC_MSG_ERROR([--without-cuda: the StarPU in $starpu_prefix has CUDA workers; put another on PKG_CONFIG_PATH])],
+    [*,yes], [LANEWAY_CUDA_TOOLKIT])
+])
+
+AC_DEFUN([LANEWAY_CUDA_TOOLKIT], [
+  AC_ARG_VAR([NVCC], [the CUDA compiler])
+  AC_ARG_VAR([NVCCFLAGS], [more flags for the CUDA compiler])
+  AC_PATH_PROG([NVCC], [nvcc], [nvcc], [$PATH:${CUDA_HOME:-/usr/local/cuda}/bin])
+  cuda_root=$("$srcdir/build-aux/cuda-root" "$NVCC") ||
+    AC_MSG_ERROR([StarPU has CUDA workers, but the CUDA compiler ($NVCC) is missing: put it on PATH])
+  CUDA_CFLAGS=-I$cuda_root/include
+  CUDA_LIBS="-L$cuda_root/lib -lcudart -lstdc++"
+  LANEWAY_ADOPT_FLAGS([CUDA])
+
+  known=$("$NVCC" --list-gpu-arch | sed s/compute_//)
+  AS_IF([test -z "$with_cuda_arch"],
+    [with_cuda_arch=$(echo "$known" | grep -xE '75|80|86|89|90|100|120' | sort -n | paste -sd,)])
+  for arch in $(echo "$with_cuda_arch" | tr , ' '); do
+    echo "$known" | grep -qxF "${arch%@<:@af@:>@}" ||
+      AC_MSG_ERROR([--with-cuda-arch: $NVCC knows $(echo $known), not $arch])
+    # The oldest architecture's PTX runs on every GPU that has no code of its own here.
+    AS_IF([test -z "$CUDA_GENCODE"], [code=sm_$arch,compute_$arch], [code=sm_$arch])
+    CUDA_GENCODE="$CUDA_GENCODE '-gencode=arch=compute_$arch,code=@<:@$code@:>@'"
+  done
   AC_SUBST([CUDA_GENCODE])
-  AS_IF([test $have_cuda = yes], [AC_DEFINE([HAVE_CUDA], [1], [Define if StarPU has CUDA workers.])])
-  AM_CONDITIONAL([HAVE_CUDA], [test $have_cuda = yes])
+  AC_DEFINE([HAVE_CUDA], [1], [Define if StarPU has CUDA workers.])
+  cuda_summary="$("$NVCC" --version | sed -n 's/.*release \(@<:@0-9.@:>@*\).*/\1/p') in $cuda_root, for $with_cuda_arch and PTX"
 ])

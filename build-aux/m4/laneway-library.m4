@@ -1,0 +1,44 @@
+# LANEWAY_ADOPT_FLAGS(NAME): in NAME_CFLAGS and NAME_LIBS, keeps another project's headers out of our
+# warnings, and has its libraries found at run time, also on hosts where no module is loaded.
+AC_DEFUN([LANEWAY_ADOPT_FLAGS], [
+  adopted=
+  for flag in $$1_CFLAGS; do
+    AS_CASE([$flag], [-I/usr/include], [], [-I*], [adopted="$adopted -isystem ${flag@%:@-I}"], [adopted="$adopted $flag"])
+  done
+  $1_CFLAGS=$adopted
+  $1_RPATH=
+  for flag in $$1_LIBS; do
+    AS_CASE([$flag], [-L/usr/lib* | -L/lib*], [], [-L*], [$1_RPATH="$$1_RPATH -Wl,-rpath,${flag@%:@-L}"])
+  done
+  $1_LIBS="$$1_LIBS$$1_RPATH"
+  AC_SUBST([$1_CFLAGS])
+  AC_SUBST([$1_LIBS])
+])
+
+# LANEWAY_LIBRARY(NAME, MODULE, [IF-MISSING]): PKG_CHECK_MODULES, with the flags adopted.
+AC_DEFUN([LANEWAY_LIBRARY], [
+  PKG_CHECK_MODULES([$1], [$2], [], [$3])
+  LANEWAY_ADOPT_FLAGS([$1])
+])
+
+# LANEWAY_OTF2: some sites install only otf2-config.
+AC_DEFUN([LANEWAY_OTF2], [
+  LANEWAY_LIBRARY([OTF2], [otf2 >= 3.0], [
+    AS_CASE([$(otf2-config --version 2>/dev/null)], [*"version "@<:@3-9@:>@.*], [],
+      [AC_MSG_ERROR([OTF2 3.0 or later is missing: put otf2.pc on PKG_CONFIG_PATH or otf2-config on PATH])])
+    OTF2_CFLAGS=$(otf2-config --cflags)
+    OTF2_LIBS="$(otf2-config --ldflags) $(otf2-config --libs)"
+  ])
+])
+
+# LANEWAY_MPI: the Open MPI whose compiler wrapper is on PATH, since that is the one a site's module loads.
+AC_DEFUN([LANEWAY_MPI], [
+  AC_ARG_VAR([MPICC], [Open MPI's C compiler wrapper])
+  AC_PATH_PROG([MPICC], [mpicc], [mpicc])
+  mpi_version=$("$MPICC" --showme:version 2>&1 | sed -n 's/.*\(Open MPI @<:@^ @:>@*\).*/\1/p')
+  AS_IF([test -z "$mpi_version"],
+    [AC_MSG_ERROR([Open MPI is missing: put its mpicc on PATH, or use --disable-runtime for the tools alone])])
+  MPI_CFLAGS=$("$MPICC" --showme:compile)
+  MPI_LIBS=$("$MPICC" --showme:link)
+  LANEWAY_ADOPT_FLAGS([MPI])
+])
