@@ -20,6 +20,7 @@ if [[ -z ${TEST_ENVIRONMENT_SET-} ]]; then
     unset "${!LANEWAY_@}"
     # shellcheck source=tests/support/environment.bash
     source "${BASH_SOURCE[0]%/*}/environment.bash"
+    export -f has_gpu
 fi
 
 # bats also reads a file just to list its tests, before these folders exist.
@@ -45,10 +46,6 @@ eventually() {
         fi
         sleep 0.05
     done
-}
-
-has_gpu() {
-    grep -q '^#define HAVE_CUDA 1' "$BUILD_DIR/config.h" && nvidia-smi -L 2>/dev/null | grep -q '^GPU'
 }
 
 needs_gpu() {

@@ -21,3 +21,7 @@ export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
 export OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
 # These plugins load OpenCL drivers and look for displays, in every process.
 export HWLOC_COMPONENTS=-opencl,-gl
+
+has_gpu() {
+    grep -q '^#define HAVE_CUDA 1' "$BUILD_DIR/config.h" && nvidia-smi -L 2>/dev/null | grep -q '^GPU'
+}

@@ -1,0 +1,22 @@
+load ../support/common
+
+compare() {
+    "$SOURCE_DIR/tests/bench/compare" --clients 2 --lanes 1 --width 4 --steps 10 --repeats 1 --lengths 0 50 "$@"
+}
+
+@test "every graph gives the sequential result on Laneway, over shared memory and TCP" {
+    run -0 compare --parts shm tcp --engines Laneway
+    [ "$(grep -c ' Laneway .*%' <<<"$output")" = 8 ]
+}
+
+@test "every graph gives the sequential result on StarPU-MPI" {
+    needs graphs-starpu-mpi
+    run -0 compare --parts shm --engines StarPU-MPI
+    [ "$(grep -c ' StarPU-MPI .*%' <<<"$output")" = 4 ]
+}
+
+@test "the stencil gives the sequential result on a CUDA lane" {
+    needs_gpu
+    run -0 compare --parts cuda --engines Laneway
+    [[ $output == *"1 x 1 CUDA lanes"* ]]
+}
