@@ -19,6 +19,8 @@ void lw_source_close(struct lw_source *source);
 int lw_source_next(struct lw_source *source, const struct lw_event **event);
 
 bool lw_source_is_archive(const struct lw_source *source);
+/* An archive's length in nanoseconds, known before any event is read; 0 for a journal. */
+int64_t lw_source_length(const struct lw_source *source);
 /* The bound on clock error among the events so far, in nanoseconds. */
 int64_t lw_source_clock_error(const struct lw_source *source);
 

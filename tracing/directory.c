@@ -1,0 +1,243 @@
+#include "tracing/directory.h"
+
+#include "tracing/journal/status.h"
+#include "tracing/support/error.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ANCHOR_SUFFIX ".otf2"
+
+enum {
+    SILENCE_SECONDS = 10
+};
+
+static bool stat_in(const char *directory, const char *name, struct stat *facts)
+{
+    char *path = lw_format("%s/%s", directory, name);
+    bool exists = stat(path, facts) == 0;
+    free(path);
+    return exists;
+}
+
+static bool is_directory(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+/* Whether a run would write over anything in `directory`. */
+static bool is_taken(const char *directory)
+{
+    static const char *const names[] = {
+        LW_JOURNAL_FILE,        LW_STATUS_FILE,  LW_ARCHIVE_NAME ANCHOR_SUFFIX,
+        LW_ARCHIVE_NAME ".def", LW_ARCHIVE_NAME, LW_ARCHIVE_NAME ".marker"};
+    struct stat facts;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (stat_in(directory, names[i], &facts))
+            return true;
+    return false;
+}
+
+static char *cannot_make(const char *path)
+{
+    errno = -lw_fail(errno, "cannot make the run directory %s: %s", path, strerror(errno));
+    return NULL;
+}
+
+static char *absolute(const char *path)
+{
+    char *resolved = realpath(path, NULL);
+    return resolved ? resolved : cannot_make(path);
+}
+
+/* mkdir decides between runs that start at the same moment. */
+static char *make_new(const char *stem)
+{
+    char *path = lw_format("%s", stem);
+    int result;
+    for (int number = 2; (result = mkdir(path, 0777)) != 0 && errno == EEXIST; number++) {
+        free(path);
+        path = lw_format("%s-%d", stem, number);
+    }
+    char *made = result == 0 ? absolute(path) : cannot_make(path);
+    free(path);
+    return made;
+}
+
+static char *make_dated(void)
+{
+    char stem[64];
+    struct tm date;
+    time_t now = time(NULL);
+    strftime(stem, sizeof stem, "laneway-%Y%m%d-%H%M%S", localtime_r(&now, &date));
+    return make_new(stem);
+}
+
+/* A parent that cannot be made shows as an error in making its child. */
+static void make_parents(const char *path)
+{
+    char *copy = lw_format("%s", path);
+    for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/')) && slash[1];) {
+        *slash = 0;
+        mkdir(copy, 0777);
+        *slash = '/';
+    }
+    free(copy);
+}
+
+char *lw_directory_make(const char *path)
+{
+    if (!path)
+        return make_dated();
+    make_parents(path);
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        return cannot_make(path);
+    if (!is_directory(path)) {
+        errno = ENOTDIR;
+        return cannot_make(path);
+    }
+    char *wanted = absolute(path);
+    if (!wanted || !is_taken(wanted))
+        return wanted;
+    char *beside = make_new(wanted);
+    free(wanted);
+    return beside;
+}
+
+/* When the run in `directory` was last written, or -1 if there is none. */
+static double last_written(const char *directory)
+{
+    struct stat facts;
+    if (!stat_in(directory, LW_STATUS_FILE, &facts) && !stat_in(directory, LW_JOURNAL_FILE, &facts) &&
+        !stat_in(directory, LW_ARCHIVE_NAME ANCHOR_SUFFIX, &facts))
+        return -1;
+    return (double)facts.st_mtim.tv_sec + 1e-9 * (double)facts.st_mtim.tv_nsec;
+}
+
+char *lw_directory_newest(const char *parent)
+{
+    char *newest = NULL;
+    double latest = -1;
+    DIR *listing = opendir(parent);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        char *path = lw_format("%s/%s", parent, entry->d_name);
+        double written = strcmp(entry->d_name, "..") == 0 ? -1 : last_written(path);
+        if (written > latest) {
+            free(newest);
+            newest = path;
+            latest = written;
+        } else {
+            free(path);
+        }
+    }
+    if (listing)
+        closedir(listing);
+    if (!newest)
+        errno = -lw_fail(ENOENT, "there is no run in %s", strcmp(parent, ".") ? parent : "this directory");
+    return newest;
+}
+
+char *lw_directory_of(const char *path)
+{
+    char *copy = lw_format("%s", path);
+    if (is_directory(path) || access(path, F_OK) != 0)
+        return copy;
+    char *directory = lw_format("%s", dirname(copy));
+    free(copy);
+    return directory;
+}
+
+static bool has_suffix(const char *name, const char *suffix)
+{
+    size_t length = strlen(name);
+    return length > strlen(suffix) && strcmp(name + length - strlen(suffix), suffix) == 0;
+}
+
+static int is_anchor(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && has_suffix(entry->d_name, ANCHOR_SUFFIX);
+}
+
+static char *only_anchor(const char *directory)
+{
+    struct dirent **entries = NULL;
+    char *anchor = NULL;
+    int count = scandir(directory, &entries, is_anchor, alphasort);
+    if (count < 0)
+        errno = -lw_fail(errno, "cannot read %s: %s", directory, strerror(errno));
+    else if (count == 0)
+        errno = -lw_fail(ENOENT, "there is no trace in %s", directory);
+    else if (count > 1)
+        errno = -lw_fail(EINVAL, "%s holds several archives; name one, such as %s/%s", directory, directory,
+                         entries[0]->d_name);
+    else
+        anchor = lw_format("%s/%s", directory, entries[0]->d_name);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+    return anchor;
+}
+
+/* The anchor that shares its name with a definition file or a folder of events, if there is one. */
+static char *sibling_anchor(const char *path)
+{
+    size_t stem = strlen(path) - (has_suffix(path, ".def") ? strlen(".def") : 0);
+    while (stem > 1 && path[stem - 1] == '/')
+        stem--;
+    char *anchor = lw_format("%.*s" ANCHOR_SUFFIX, (int)stem, path);
+    if (access(anchor, F_OK) == 0)
+        return anchor;
+    free(anchor);
+    return NULL;
+}
+
+char *lw_directory_anchor(const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        errno = -lw_fail(errno, "cannot open %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    if (S_ISREG(facts.st_mode) && has_suffix(path, ANCHOR_SUFFIX))
+        return lw_format("%s", path);
+    if (stat_in(path, LW_ARCHIVE_NAME ANCHOR_SUFFIX, &facts))
+        return lw_format("%s/" LW_ARCHIVE_NAME ANCHOR_SUFFIX, path);
+    char *anchor = stat_in(path, LW_JOURNAL_FILE, &facts) ? NULL : sibling_anchor(path);
+    if (anchor)
+        return anchor;
+    if (is_directory(path))
+        return only_anchor(path);
+    errno = -lw_fail(ENOENT, "%s is neither a run directory nor an archive's " ANCHOR_SUFFIX " file", path);
+    return NULL;
+}
+
+static bool has_fresh_status(const char *directory)
+{
+    struct lw_status status = {0};
+    bool fresh = lw_status_read(directory, &status) == 0 && status.run.state != LW_RUN_ENDED &&
+                 time(NULL) - status.run.realtime / 1000000000 < SILENCE_SECONDS;
+    lw_status_free(&status);
+    return fresh;
+}
+
+bool lw_directory_is_live(const char *directory)
+{
+    char *path = lw_format("%s/" LW_JOURNAL_FILE, directory);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    free(path);
+    if (file < 0)
+        return false;
+    /* Some cluster file systems are mounted without locks. */
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    bool live = fcntl(file, F_OFD_GETLK, &lock) == 0 ? lock.l_type != F_UNLCK : has_fresh_status(directory);
+    close(file);
+    return live;
+}

@@ -1,0 +1,31 @@
+/* Run directories: choosing one, finding one, and what lies in it. Returned paths are the caller's to free.
+ */
+#ifndef LANEWAY_DIRECTORY_H
+#define LANEWAY_DIRECTORY_H
+
+#include <stdbool.h>
+
+#define LW_JOURNAL_FILE "laneway.journal"
+#define LW_STATUS_FILE "laneway.status"
+/* The archive is NAME.otf2, NAME.def, the folder NAME and perhaps NAME.marker. */
+#define LW_ARCHIVE_NAME "traces"
+
+/* Makes a directory for a new run, with its parents, and returns its absolute path. With a NULL `path` it
+ * is a dated one here. If `path` holds an earlier run, it is the first of `path`-2, `path`-3... that is new.
+ */
+char *lw_directory_make(const char *path);
+
+/* The run in `parent` that was written last: `parent` itself or a directory directly in it. */
+char *lw_directory_newest(const char *parent);
+
+/* The directory that `path` names: itself, or the one that holds it if it is a file. */
+char *lw_directory_of(const char *path);
+
+/* The anchor of the archive that `path` names: a directory with one archive of any name, or one of the
+ * archive's own files. errno is ENOENT if there is none. */
+char *lw_directory_anchor(const char *path);
+
+/* Whether a process still writes the run's journal, or turns it into the archive. */
+bool lw_directory_is_live(const char *directory);
+
+#endif

@@ -1,0 +1,35 @@
+/* An event's fields by their descriptions, for code that treats all events alike. */
+#ifndef LANEWAY_FIELDS_H
+#define LANEWAY_FIELDS_H
+
+#include "tracing/events/events.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+static inline bool lw_field_is_time(const struct lw_field *field)
+{
+    return field->type == LW_FIELD_TIME || field->type == LW_FIELD_SERVER_TIME;
+}
+
+/* A floating-point field is passed as its bits. */
+static inline int64_t lw_field_get(const struct lw_event *event, const struct lw_field *field)
+{
+    const char *place = (const char *)event + field->offset;
+    int64_t value;
+    if (field->type == LW_FIELD_I32)
+        return *(const int32_t *)place;
+    memcpy(&value, place, sizeof value);
+    return value;
+}
+
+static inline void lw_field_set(struct lw_event *event, const struct lw_field *field, int64_t value)
+{
+    char *place = (char *)event + field->offset;
+    if (field->type == LW_FIELD_I32)
+        *(int32_t *)place = (int32_t)value;
+    else
+        memcpy(place, &value, sizeof value);
+}
+
+#endif
