@@ -7,26 +7,17 @@
 #ifndef LANEWAY_ACCOUNTING_H
 #define LANEWAY_ACCOUNTING_H
 
-#include "tracing/analysis/accounting/cause.h"
 #include "tracing/analysis/accounting/roster.h"
+#include "tracing/analysis/accounting/span.h"
 #include "tracing/analysis/accounting/statistics.h"
 
 struct lw_accounting;
-
-/* A lane's spans come in order, and leave no holes. `task` and `codelet` are those of the kernel, or of
- * the task that ended the gap; 0 and -1 if there is none. */
-struct lw_span {
-    int64_t start, end, task;
-    int32_t lane, codelet;
-    enum lw_cause cause;
-};
-
-typedef void lw_span_listener(void *context, const struct lw_span *span);
 
 /* `listener`, which may be NULL, hears each span as it is settled. */
 struct lw_accounting *lw_accounting_new(lw_span_listener *listener, void *context);
 void lw_accounting_free(struct lw_accounting *accounting);
 
+/* A RUNNING event may be made up from the status file, and fed any number of times. */
 void lw_accounting_feed(struct lw_accounting *accounting, const struct lw_event *event);
 /* Settles every lane up to the roster's `now`; later events are ignored. END does this by itself, so only
  * a killed run needs it. */
@@ -43,5 +34,21 @@ void lw_accounting_open_spans(const struct lw_accounting *accounting, int lane, 
 /* Settled time, and open time up to `now`: pass 0 for settled time alone. */
 struct lw_breakdown lw_accounting_lane(const struct lw_accounting *accounting, int lane, int64_t now);
 struct lw_breakdown lw_accounting_total(const struct lw_accounting *accounting, int64_t now);
+
+/* The oldest task that is not known to have ended; `task` is 0 if there is none, and `client` -1 if it is
+ * unplaced. */
+struct lw_unfinished_task {
+    int64_t task, submitted;
+    int codelet, client;
+};
+
+struct lw_unfinished_task lw_accounting_oldest_task(const struct lw_accounting *accounting);
+
+/* The critical path takes memory that grows with the run: ask for it before the first event. Once the run
+ * is finished, the listener hears its spans from the last to the first. Their codelet is -1, and so is
+ * their lane unless they lead to a task. */
+void lw_accounting_keep_path(struct lw_accounting *accounting);
+void lw_accounting_walk_path(const struct lw_accounting *accounting, lw_span_listener *listener,
+                             void *context);
 
 #endif

@@ -1,5 +1,5 @@
 /* Who took part in a run, as its events have told so far. Arrays are indexed by id. An entry that no event
- * has described has empty texts. */
+ * has described has empty texts. All texts have been through lw_printable. */
 #ifndef LANEWAY_ROSTER_H
 #define LANEWAY_ROSTER_H
 

@@ -3,7 +3,8 @@
 #define LANEWAY_STATISTICS_H
 
 #include "tracing/analysis/accounting/histogram.h"
-#include "tracing/events/events.h"
+#include "tracing/analysis/accounting/roster.h"
+#include "tracing/analysis/accounting/times.h"
 
 /* The steps that Laneway and StarPU take for a task. Waiting for the window, a held handle, an input, a
  * copy, the throttle or a busy lane is in none of them. */
@@ -43,7 +44,7 @@ struct lw_traffic {
 };
 
 struct lw_statistics {
-    int64_t submitted, done;
+    int64_t submitted, dispatched, done;
     int64_t iteration; /* of the latest task to end, or -1 */
     int64_t control_bytes, route_bytes[LW_ROUTES];
     int64_t copy_bytes[2], copy_time[2]; /* by lw_direction */
@@ -59,5 +60,15 @@ struct lw_traffic lw_statistics_traffic(const struct lw_statistics *statistics, 
 
 /* One word, such as "deliver". */
 const char *lw_stage_name(enum lw_stage stage);
+
+/* For the accounting, which keeps the totals. `feed` follows the roster's, and takes the events that
+ * stand alone; the other two take those that the accounting has matched. */
+void lw_statistics_feed(struct lw_statistics *statistics, const struct lw_roster *roster,
+                        const struct lw_event *event);
+void lw_statistics_add_kernel(struct lw_statistics *statistics, const struct lw_roster *roster,
+                              const struct lw_submit_event *submit, const struct lw_done_event *done);
+void lw_statistics_add_crossing(struct lw_statistics *statistics, int source, int destination,
+                                struct lw_interval crossing);
+void lw_statistics_free(struct lw_statistics *statistics);
 
 #endif

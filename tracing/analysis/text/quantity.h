@@ -9,7 +9,7 @@ struct lw_quantity {
     char text[32];
 };
 
-/* "850 ns", "12.5 us", "100 ms", "3.20 s", "1234 s". */
+/* "850 ns", "12.5 us", "100 ms", "3.20 s", "1234 s", "0 s". */
 struct lw_quantity lw_duration(int64_t nanoseconds);
 /* "512 B", "1.50 kB", "2.00 GB": powers of 1000. */
 struct lw_quantity lw_bytes(int64_t bytes);

@@ -1,0 +1,218 @@
+/* Writes a synthetic run into a run directory, for tests and benchmarks of the tools. */
+#include "tests/analysis/synthetic.h"
+#include "tracing/analysis/accounting/times.h"
+#include "tracing/directory.h"
+#include "tracing/journal/format.h"
+#include "tracing/journal/writer.h"
+#include "tracing/support/error.h"
+
+#include <argp.h>
+#include <errno.h>
+#include <error.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    SHAPE = 256,
+    NAME,
+    PACED,
+    ARCHIVE,
+    KILLED,
+#define SETTING(name, value, meaning) SETTING_##name,
+    SYNTHETIC_SETTINGS
+#undef SETTING
+};
+
+struct output {
+    struct synthetic settings;
+    const char *directory;
+    bool paced, archive;
+    int64_t killed;
+    FILE *file;
+    struct lw_journal *journal;
+    struct lw_status status;
+    struct timespec began;
+};
+
+static int64_t parse_number(const char *text, struct argp_state *state)
+{
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || *end || !(value >= 0 && value < 1e18))
+        argp_error(state, "'%s' is not a number from 0 up", text);
+    return (int64_t)value;
+}
+
+static enum synthetic_shape parse_shape(const char *text, struct argp_state *state)
+{
+    if (strcmp(text, "chain") == 0)
+        return SYNTHETIC_CHAIN;
+    if (strcmp(text, "independent") == 0)
+        return SYNTHETIC_INDEPENDENT;
+    if (strcmp(text, "stencil") != 0)
+        argp_error(state, "there is no shape '%s'", text);
+    return SYNTHETIC_STENCIL;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct output *output = state->input;
+    struct synthetic *set = &output->settings;
+    switch (key) {
+#define SETTING(name, value, meaning)                                                                        \
+    case SETTING_##name:                                                                                     \
+        set->name = parse_number(argument, state);                                                           \
+        break;
+        SYNTHETIC_SETTINGS
+#undef SETTING
+    case SHAPE:
+        set->shape = parse_shape(argument, state);
+        break;
+    case NAME:
+        set->name = argument;
+        break;
+    case PACED:
+        output->paced = true;
+        break;
+    case ARCHIVE:
+        output->archive = true;
+        break;
+    case KILLED:
+        output->killed = parse_number(argument, state);
+        break;
+    case ARGP_KEY_ARG:
+        output->directory = argument;
+        break;
+    case ARGP_KEY_END:
+        if (!output->directory || !set->clients || !set->lanes || !set->codelets || !set->window ||
+            !set->bandwidth || set->gpus > set->lanes)
+            argp_usage(state);
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static void follow(struct lw_status *status, const struct lw_event *event, int64_t time)
+{
+    const struct lw_done_event *done = (const void *)event;
+    struct lw_run_status *run = &status->run;
+    run->submitted += event->type == LW_SUBMIT_EVENT;
+    run->in_flight += (event->type == LW_DISPATCH_EVENT) - (event->type == LW_DONE_EVENT);
+    if (event->type == LW_READY_EVENT)
+        run->state = LW_RUN_RUNNING;
+    if (event->type != LW_DONE_EVENT)
+        return;
+    run->done++;
+    run->progress = time;
+    status->lanes[done->lane].done++;
+    status->lanes[done->lane].busy += done->end - done->start;
+}
+
+static int64_t elapsed(const struct output *output)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (now.tv_sec - output->began.tv_sec) * LW_SECOND + now.tv_nsec - output->began.tv_nsec;
+}
+
+static void pace(struct output *output, int64_t time)
+{
+    struct lw_status *status = &output->status;
+    for (int64_t now; (now = elapsed(output)) < time;) {
+        struct timespec real;
+        clock_gettime(CLOCK_REALTIME, &real);
+        status->run.time = now;
+        status->run.realtime = real.tv_sec * LW_SECOND + real.tv_nsec;
+        for (int rank = 0; rank < status->run.rank_count; rank++)
+            status->ranks[rank].heard = now;
+        lw_journal_publish(output->journal, status);
+        nanosleep(&(struct timespec){.tv_nsec = 5 * LW_MILLISECOND}, NULL);
+    }
+}
+
+static void write_event(void *context, const struct lw_event *event, int64_t time)
+{
+    struct output *output = context;
+    if (output->killed && time > output->killed)
+        return;
+    if (output->file) {
+        fwrite(event, event->size, 1, output->file);
+        return;
+    }
+    if (output->paced) {
+        pace(output, time);
+        follow(&output->status, event, time);
+    }
+    lw_journal_append(output->journal, event, event->size);
+}
+
+static void write_journal(struct output *output)
+{
+    char *directory = lw_directory_make(output->directory);
+    if (!directory)
+        error(EXIT_FAILURE, 0, "%s", lw_error());
+    char *path = lw_format("%s/" LW_JOURNAL_FILE, directory);
+    output->file = fopen(path, "wb");
+    if (!output->file)
+        error(EXIT_FAILURE, errno, "%s", path);
+    fwrite(&(struct lw_journal_header){LW_JOURNAL_MAGIC, LW_JOURNAL_VERSION, 0},
+           sizeof(struct lw_journal_header), 1, output->file);
+    synthetic_run(&output->settings, write_event, output);
+    if (ferror(output->file) | fclose(output->file))
+        error(EXIT_FAILURE, errno, "%s", path);
+    free(path);
+    free(directory);
+}
+
+static void write_as_a_server(struct output *output)
+{
+    struct lw_status *status = &output->status;
+    status->run =
+        (struct lw_run_status){.iteration = -1,
+                               .wait_reason = -1,
+                               .rank_count = (int)output->settings.clients + 1,
+                               .lane_count = (int)(output->settings.clients * output->settings.lanes)};
+    status->ranks = lw_allocate((size_t)status->run.rank_count, sizeof *status->ranks);
+    status->lanes = lw_allocate((size_t)status->run.lane_count, sizeof *status->lanes);
+    for (int lane = 0; lane < status->run.lane_count; lane++)
+        status->lanes[lane] =
+            (struct lw_lane_status){.memory_used = -1, .utilisation = -1, .milliwatts = -1, .codelet = -1};
+    output->journal = lw_journal_open(output->directory, INT64_MAX);
+    if (!output->journal)
+        error(EXIT_FAILURE, 0, "%s", lw_error());
+    clock_gettime(CLOCK_MONOTONIC, &output->began);
+    synthetic_run(&output->settings, write_event, output);
+    if (lw_journal_close(output->journal) < 0)
+        error(EXIT_FAILURE, 0, "%s", lw_error());
+    free(status->ranks);
+    free(status->lanes);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct argp_option options[] = {
+        {"shape", SHAPE, "SHAPE", 0, "stencil (the default), chain or independent", 0},
+        {"name", NAME, "TEXT", 0, "the first codelet's name", 0},
+        {"archive", ARCHIVE, NULL, 0, "go through the server's writer, and end with an archive", 0},
+        {"paced", PACED, NULL, 0, "likewise, in real time and with a status file", 0},
+        {"killed", KILLED, "N", 0, "leave out what the server would hear after this time", 0},
+#define SETTING(name, value, meaning) {#name, SETTING_##name, "N", 0, meaning " (" #value ")", 1},
+        SYNTHETIC_SETTINGS
+#undef SETTING
+        {0}};
+    static const struct argp parser = {
+        options, parse_option, "DIR",
+        .doc = "Write the journal of a synthetic run. Times are nanoseconds, as in 1e6."};
+    struct output output = {.settings = synthetic_defaults()};
+    argp_err_exit_status = 2;
+    argp_parse(&parser, argc, argv, 0, NULL, &output);
+    if (output.paced || output.archive)
+        write_as_a_server(&output);
+    else
+        write_journal(&output);
+    return 0;
+}

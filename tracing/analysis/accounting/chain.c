@@ -1,0 +1,70 @@
+#include "tracing/analysis/accounting/chain.h"
+
+#include "tracing/support/error.h"
+
+#include <stdlib.h>
+
+enum {
+    RECENT_STEPS = 1 << 17
+};
+
+/* The capacity is a power of two. */
+static struct lw_step *slot(const struct lw_chains *chains, int64_t step)
+{
+    return &chains->steps[(step - 1) & (chains->capacity - 1)];
+}
+
+static void add_step(struct lw_chain *chain, int64_t start, enum lw_cause cause, enum lw_turn turn)
+{
+    struct lw_chains *chains = chain->chains;
+    if (chains->count == chains->capacity && (chains->keep || !chains->capacity)) {
+        chains->capacity = chains->capacity ? 2 * chains->capacity : RECENT_STEPS;
+        chains->steps = lw_resize(chains->steps, (size_t)chains->capacity, sizeof *chains->steps);
+    }
+    *slot(chains, ++chains->count) = (struct lw_step){.start = start,
+                                                      .previous = chain->mark.step,
+                                                      .task = chain->task,
+                                                      .lane = chain->lane,
+                                                      .cause = cause,
+                                                      .turn = turn};
+    chain->mark.step = chains->count;
+}
+
+void lw_chain_extend(struct lw_chain *chain, int64_t until, enum lw_cause cause)
+{
+    if (until <= chain->mark.time)
+        return;
+    const struct lw_step *last = lw_chains_recent(chain->chains, chain->mark.step);
+    if (!last || last->turn || last->cause != cause || last->task != chain->task || last->lane != chain->lane)
+        add_step(chain, chain->mark.time, cause, LW_STRAIGHT);
+    chain->mark.time = until;
+}
+
+void lw_chain_cover(struct lw_chain *chain, enum lw_cause before, struct lw_interval interval,
+                    enum lw_cause cause)
+{
+    if (interval.end <= interval.start)
+        return;
+    lw_chain_extend(chain, interval.start, before);
+    lw_chain_extend(chain, interval.end, cause);
+}
+
+void lw_chain_turn(struct lw_chain *chain, enum lw_turn turn, int64_t since)
+{
+    add_step(chain, since, LW_DISPATCH, turn);
+}
+
+const struct lw_step *lw_chains_recent(const struct lw_chains *chains, int64_t step)
+{
+    return step > 0 && chains->count - step < RECENT_STEPS ? slot(chains, step) : NULL;
+}
+
+const struct lw_step *lw_chains_kept(const struct lw_chains *chains, int64_t step)
+{
+    return step > 0 ? slot(chains, step) : NULL;
+}
+
+void lw_chains_free(struct lw_chains *chains)
+{
+    free(chains->steps);
+}

@@ -1,0 +1,213 @@
+/* The program's side of chains: what its threads waited for, and how a command came to be sent. */
+#include "tracing/analysis/accounting/state.h"
+
+#include "tracing/support/error.h"
+
+struct thread {
+    struct lw_entry entry;
+    struct lw_latch *resumed;
+};
+
+enum {
+    THREAD_LATCH,
+    AWAITED_LATCH,
+    WAIT_LATCHES
+};
+
+struct wait {
+    struct lw_job job;
+    struct lw_wait_event event;
+    bool for_transfer;
+    struct lw_latch *latches[WAIT_LATCHES], *resumed;
+};
+
+/* A thread that has never waited is taken to have been started by the latest one that did. */
+struct lw_latch *lw_program_latch(const struct lw_accounting *accounting, int thread)
+{
+    const struct thread *known = lw_table_find(accounting->threads, thread);
+    return known ? known->resumed : accounting->latest_wait;
+}
+
+void lw_program_begin(struct lw_accounting *accounting)
+{
+    struct lw_chain chain = {.chains = &accounting->chains, .lane = -1};
+    lw_chain_extend(&chain, accounting->roster.ready, LW_STARTUP);
+    lw_latch_drop(accounting->latest_wait);
+    accounting->latest_wait = lw_latch_new(0);
+    accounting->latest_wait->mark = chain.mark;
+    lw_lanes_idle_from(&accounting->lanes, chain.mark.time, LW_APPLICATION);
+}
+
+void lw_program_free(struct lw_accounting *accounting)
+{
+    for (struct thread *thread; (thread = lw_table_take(&accounting->threads));) {
+        lw_latch_drop(thread->resumed);
+        free(thread);
+    }
+    lw_latch_drop(accounting->latest_wait);
+    lw_origin_copy(&accounting->latest_origin, &(struct lw_origin){0});
+    free(accounting->lookups);
+}
+
+void lw_program_phase(struct lw_accounting *accounting, const struct lw_phase_event *phase)
+{
+    if (phase->header.rank != 0 || (phase->phase != LW_PHASE_LOOKUP && phase->phase != LW_PHASE_SHUTDOWN))
+        return;
+    if (!accounting->in_flight)
+        lw_lanes_idle_from(&accounting->lanes, phase->start, LW_STARTUP);
+    if (phase->phase == LW_PHASE_SHUTDOWN) {
+        accounting->shutdown = phase->start;
+        return;
+    }
+    if (!accounting->in_flight)
+        lw_lanes_idle_from(&accounting->lanes, phase->end, LW_APPLICATION);
+    accounting->lookups =
+        lw_resize(accounting->lookups, (size_t)accounting->lookup_count + 1, sizeof *accounting->lookups);
+    accounting->lookups[accounting->lookup_count++] = (struct lw_interval){phase->start, phase->end};
+}
+
+/* Extends the chain with `cause`, except where the server was finding a codelet's kernels. */
+static void extend_around_lookups(const struct lw_accounting *accounting, struct lw_chain *chain,
+                                  int64_t until, enum lw_cause cause)
+{
+    int first = accounting->lookup_count;
+    while (first > 0 && accounting->lookups[first - 1].end > chain->mark.time)
+        first--;
+    for (int index = first; index < accounting->lookup_count; index++) {
+        struct lw_interval lookup = accounting->lookups[index];
+        lookup.end = lw_earlier(lookup.end, until);
+        lw_chain_cover(chain, cause, lookup, LW_STARTUP);
+    }
+    lw_chain_extend(chain, until, cause);
+}
+
+void lw_program_command(const struct lw_accounting *accounting, struct lw_chain *chain, int64_t asked,
+                        struct lw_latch *const *latches, int64_t queued)
+{
+    const struct lw_latch *window = latches[LW_WINDOW_LATCH];
+    if (window && window->mark.step && window->heard > asked) {
+        chain->mark = window->mark;
+        lw_chain_turn(chain, LW_TURN_AT_WINDOW, asked);
+        lw_chain_extend(chain, window->heard, LW_COMPLETION);
+    } else {
+        chain->mark = lw_latch_mark(latches[LW_PROGRAM_LATCH]);
+        extend_around_lookups(accounting, chain, asked, LW_APPLICATION);
+    }
+    extend_around_lookups(accounting, chain, queued, LW_DISPATCH);
+}
+
+void lw_origin_copy(struct lw_origin *origin, const struct lw_origin *from)
+{
+    origin->asked = from->asked;
+    for (int latch = 0; latch < LW_ORIGIN_LATCHES; latch++)
+        lw_latch_replace(&origin->latches[latch], from->latches[latch]);
+}
+
+static void settle_wait(struct lw_job *job, void *context)
+{
+    struct lw_accounting *accounting = context;
+    struct wait *wait = (struct wait *)job;
+    const struct lw_latch *awaited = wait->latches[AWAITED_LATCH];
+    bool for_window = wait->event.reason == LW_WAIT_WINDOW;
+    struct lw_chain chain = {&accounting->chains, lw_latch_mark(wait->latches[THREAD_LATCH]), .lane = -1};
+    if (!awaited || !awaited->mark.step) {
+        /* No task or transfer ended the wait, so the thread waited for the server alone. */
+        extend_around_lookups(accounting, &chain, wait->event.start, LW_APPLICATION);
+        extend_around_lookups(accounting, &chain, wait->event.end, LW_DISPATCH);
+    } else {
+        chain.mark = awaited->mark;
+        if (!wait->for_transfer)
+            lw_chain_turn(&chain, for_window ? LW_TURN_AT_WINDOW : LW_TURN_AT_WAIT, wait->event.start);
+        lw_chain_extend(&chain, lw_earlier(awaited->heard, wait->event.end), LW_COMPLETION);
+        lw_chain_extend(&chain, wait->event.end, for_window ? LW_DISPATCH : LW_COMPLETION);
+    }
+    lw_latch_open(&accounting->jobs, wait->resumed, chain.mark, 0);
+    lw_latch_drop(wait->resumed);
+    for (int latch = 0; latch < WAIT_LATCHES; latch++)
+        lw_latch_drop(wait->latches[latch]);
+    free(wait);
+}
+
+static struct lw_latch *if_heard_during(struct lw_latch *latch, const struct lw_wait_event *wait)
+{
+    return latch && latch->heard > wait->start && latch->heard <= wait->end ? latch : NULL;
+}
+
+/* The latest report is the answer unless the server heard it while the thread was waking. */
+static struct lw_latch *last_task_heard(const struct lw_accounting *accounting,
+                                        const struct lw_wait_event *wait)
+{
+    struct lw_latch *found = if_heard_during(accounting->latest_task, wait);
+    for (int lane = 0; lane < accounting->lanes.count; lane++) {
+        struct lw_latch *last = if_heard_during(accounting->lanes.accounts[lane].last, wait);
+        if (last && (!found || last->heard > found->heard ||
+                     (last->heard == found->heard && last->released > found->released)))
+            found = last;
+    }
+    return found;
+}
+
+/* The transfer that brought the awaited handle to the server during the wait, or NULL. */
+static struct lw_latch *arrival(struct lw_accounting *accounting, const struct lw_wait_event *wait)
+{
+    struct lw_tracked_handle *handle = lw_table_find(accounting->replicas.handles, wait->handle);
+    return handle ? if_heard_during(lw_replica_written(handle, 0), wait) : NULL;
+}
+
+static void set_thread_latch(struct lw_accounting *accounting, int id, struct lw_latch *resumed)
+{
+    struct thread *thread = lw_table_find(accounting->threads, id);
+    if (!thread) {
+        thread = lw_allocate(1, sizeof *thread);
+        lw_table_add(&accounting->threads, &thread->entry, id);
+    }
+    lw_latch_replace(&thread->resumed, resumed);
+    lw_latch_replace(&accounting->latest_wait, resumed);
+}
+
+void lw_program_wait(struct lw_accounting *accounting, const struct lw_wait_event *event)
+{
+    struct lw_latch *transfer = arrival(accounting, event);
+    struct lw_latch *awaited = transfer ? transfer : lw_tasks_ended(accounting, event->task);
+    if (!awaited || awaited->heard < event->start)
+        awaited = last_task_heard(accounting, event);
+    if (!accounting->in_flight) {
+        enum lw_cause waking = awaited ? LW_COMPLETION : LW_DISPATCH;
+        lw_lanes_idle_from(&accounting->lanes, event->start, transfer ? LW_NETWORK : waking);
+        lw_lanes_idle_from(&accounting->lanes, event->end, LW_APPLICATION);
+    }
+
+    struct wait *wait = lw_allocate(1, sizeof *wait);
+    wait->job = (struct lw_job){.latches = wait->latches, .latch_count = WAIT_LATCHES, .run = settle_wait};
+    wait->event = *event;
+    wait->for_transfer = transfer != NULL;
+    wait->latches[THREAD_LATCH] = lw_latch_hold(lw_program_latch(accounting, event->thread));
+    wait->latches[AWAITED_LATCH] = lw_latch_hold(awaited);
+    wait->resumed = lw_latch_new(1);
+    set_thread_latch(accounting, event->thread, wait->resumed);
+    lw_jobs_add(&accounting->jobs, &wait->job);
+}
+
+void lw_program_release(struct lw_accounting *accounting, const struct lw_release_event *release)
+{
+    struct lw_tracked_handle *handle = lw_replicas_handle(&accounting->replicas, release->handle);
+    handle->freed = release->time;
+    lw_latch_replace(&handle->freed_after, lw_program_latch(accounting, release->thread));
+}
+
+struct lw_mark lw_program_reach(struct lw_accounting *accounting, int64_t now, enum lw_cause cause)
+{
+    struct lw_chain chain = {&accounting->chains, lw_latch_mark(accounting->latest_wait), .lane = -1};
+    for (int lane = 0; lane < accounting->lanes.count; lane++) {
+        struct lw_mark last = lw_latch_mark(accounting->lanes.accounts[lane].last);
+        /* A program that ended went on by itself, unless it had to wait for this task. */
+        if (last.time > chain.mark.time && (cause != LW_APPLICATION || last.time > accounting->shutdown))
+            chain.mark = last;
+    }
+    if (!accounting->roster.ready)
+        cause = LW_STARTUP;
+    if (accounting->shutdown)
+        lw_chain_cover(&chain, cause, (struct lw_interval){accounting->shutdown, now}, LW_STARTUP);
+    extend_around_lookups(accounting, &chain, now, cause);
+    return chain.mark;
+}

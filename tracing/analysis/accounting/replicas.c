@@ -1,0 +1,135 @@
+#include "tracing/analysis/accounting/replicas.h"
+
+#include "tracing/support/error.h"
+
+#include <utlist.h>
+
+enum {
+    /* A copy that starts this soon after another was queued behind it. */
+    QUEUED_COPY_GAP = 20 * LW_MICROSECOND,
+    /* Device times are matched to the host's no better than this. */
+    DEVICE_CLOCK_SLACK = 50 * LW_MICROSECOND
+};
+
+struct lw_replica {
+    int rank;
+    struct lw_latch *written, *read; /* the latest write, and all reads since */
+    struct lw_interval copies[2];    /* the latest, by lw_direction */
+    struct lw_replica *next;
+};
+
+/* One direction of one device, and its latest unbroken run of copies. */
+struct channel {
+    struct lw_entry entry;
+    struct lw_interval busy;
+};
+
+static void *find_or_make(struct lw_entry **table, int64_t id, size_t size)
+{
+    struct lw_entry *entry = lw_table_find(*table, id);
+    if (!entry) {
+        entry = lw_allocate(1, size);
+        lw_table_add(table, entry, id);
+    }
+    return entry;
+}
+
+struct lw_tracked_handle *lw_replicas_handle(struct lw_replicas *replicas, int64_t id)
+{
+    return find_or_make(&replicas->handles, id, sizeof(struct lw_tracked_handle));
+}
+
+static struct lw_replica *replica_of(struct lw_tracked_handle *handle, int rank)
+{
+    struct lw_replica *replica;
+    LL_SEARCH_SCALAR(handle->replicas, replica, rank, rank);
+    if (!replica) {
+        replica = lw_allocate(1, sizeof *replica);
+        replica->rank = rank;
+        LL_PREPEND(handle->replicas, replica);
+    }
+    return replica;
+}
+
+static void free_handle(struct lw_tracked_handle *handle)
+{
+    struct lw_replica *replica;
+    struct lw_replica *next;
+    LL_FOREACH_SAFE (handle->replicas, replica, next) {
+        lw_latch_drop(replica->written);
+        lw_latch_drop(replica->read);
+        free(replica);
+    }
+    lw_latch_drop(handle->freed_after);
+    free(handle);
+}
+
+void lw_replicas_drop(struct lw_replicas *replicas, int64_t id)
+{
+    struct lw_tracked_handle *handle = lw_table_find(replicas->handles, id);
+    if (!handle)
+        return;
+    lw_table_remove(&replicas->handles, &handle->entry);
+    free_handle(handle);
+}
+
+void lw_replicas_free(struct lw_replicas *replicas)
+{
+    while (replicas->handles)
+        free_handle(lw_table_take(&replicas->handles));
+    while (replicas->channels)
+        free(lw_table_take(&replicas->channels));
+}
+
+struct lw_latch *lw_replica_read(struct lw_tracked_handle *handle, int rank, struct lw_latch **written)
+{
+    struct lw_replica *replica = replica_of(handle, rank);
+    *written = lw_latch_hold(replica->written);
+    if (!replica->read)
+        replica->read = lw_latch_new(0);
+    replica->read->pending++;
+    return lw_latch_hold(replica->read);
+}
+
+void lw_replica_write(struct lw_tracked_handle *handle, int rank, struct lw_latch *ended,
+                      struct lw_latch **before)
+{
+    struct lw_replica *replica = replica_of(handle, rank);
+    before[0] = replica->written;
+    before[1] = replica->read;
+    replica->written = lw_latch_hold(ended);
+    replica->read = NULL;
+}
+
+struct lw_latch *lw_replica_written(struct lw_tracked_handle *handle, int rank)
+{
+    return replica_of(handle, rank)->written;
+}
+
+void lw_replicas_copy(struct lw_replicas *replicas, const struct lw_copy_event *copy)
+{
+    struct channel *channel =
+        find_or_make(&replicas->channels, 2 * (int64_t)copy->device + copy->direction, sizeof *channel);
+    if (copy->start > channel->busy.end + QUEUED_COPY_GAP || copy->start < channel->busy.start)
+        channel->busy.start = copy->start;
+    channel->busy.end = copy->end;
+    struct lw_tracked_handle *handle = lw_table_find(replicas->handles, copy->handle);
+    if (handle)
+        replica_of(handle, copy->header.rank)->copies[copy->direction] = channel->busy;
+}
+
+void lw_replicas_find_copies(const struct lw_replicas *replicas, int64_t handle, int rank,
+                             struct lw_interval wait, struct lw_interval *copying)
+{
+    struct lw_tracked_handle *tracked = replicas->channels ? lw_table_find(replicas->handles, handle) : NULL;
+    if (!tracked)
+        return;
+    const struct lw_replica *replica = replica_of(tracked, rank);
+    for (int direction = LW_TO_DEVICE; direction <= LW_TO_HOST; direction++) {
+        struct lw_interval copy = replica->copies[direction];
+        if (copy.end <= wait.start || copy.end > wait.end + DEVICE_CLOCK_SLACK)
+            continue;
+        copying->start = copying->end ? lw_earlier(copying->start, copy.start) : copy.start;
+        copying->end = lw_later(copying->end, lw_earlier(copy.end, wait.end));
+    }
+}

@@ -1,0 +1,140 @@
+#include "tracing/analysis/accounting/statistics.h"
+
+#include "tracing/support/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A rank's row of the matrix is made when it first sends. */
+static struct lw_traffic *reach_traffic(struct lw_statistics *statistics, int source, int destination)
+{
+    if (!statistics->traffic[source])
+        statistics->traffic[source] = lw_allocate((size_t)statistics->rank_count, sizeof(struct lw_traffic));
+    return &statistics->traffic[source][destination];
+}
+
+struct lw_traffic lw_statistics_traffic(const struct lw_statistics *statistics, int source, int destination)
+{
+    return statistics->traffic[source] ? statistics->traffic[source][destination] : (struct lw_traffic){0};
+}
+
+const char *lw_stage_name(enum lw_stage stage)
+{
+    static const char *const names[LW_STAGES] = {"place",  "deliver", "enqueue", "pick",
+                                                 "launch", "retire",  "notify"};
+    return names[stage];
+}
+
+static void follow_roster(struct lw_statistics *statistics, const struct lw_roster *roster)
+{
+    if (!statistics->traffic) {
+        statistics->rank_count = roster->rank_count;
+        statistics->traffic = lw_allocate((size_t)roster->rank_count, sizeof(struct lw_traffic *));
+        statistics->lanes = lw_allocate((size_t)roster->lane_count, sizeof *statistics->lanes);
+    }
+    size_t added = (size_t)(roster->codelet_count - statistics->codelet_count);
+    if (!added)
+        return;
+    statistics->codelets =
+        lw_resize(statistics->codelets, (size_t)roster->codelet_count, sizeof *statistics->codelets);
+    memset(statistics->codelets + statistics->codelet_count, 0, added * sizeof *statistics->codelets);
+    statistics->codelet_count = roster->codelet_count;
+}
+
+static void add_control(struct lw_statistics *statistics, int source, int destination, int64_t bytes)
+{
+    statistics->control_bytes += bytes;
+    reach_traffic(statistics, source, destination)->control_bytes += bytes;
+}
+
+static void add_transfer(struct lw_statistics *statistics, const struct lw_transfer_event *transfer)
+{
+    struct lw_traffic *traffic = reach_traffic(statistics, transfer->source, transfer->destination);
+    traffic->payload_bytes += transfer->bytes;
+    traffic->transfers++;
+    statistics->route_bytes[transfer->route] += transfer->bytes;
+}
+
+static void add_copy(struct lw_statistics *statistics, const struct lw_copy_event *copy)
+{
+    statistics->copy_bytes[copy->direction] += copy->bytes;
+    statistics->copy_time[copy->direction] += copy->end - copy->start;
+}
+
+static void add_done(struct lw_statistics *statistics, const struct lw_done_event *done)
+{
+    struct lw_lane_statistics *lane = &statistics->lanes[done->lane];
+    lane->tasks++;
+    lane->last_end = lw_later(lane->last_end, done->end);
+    statistics->done++;
+}
+
+void lw_statistics_feed(struct lw_statistics *statistics, const struct lw_roster *roster,
+                        const struct lw_event *event)
+{
+    const void *fields = event;
+    follow_roster(statistics, roster);
+    switch (event->type) {
+    case LW_SUBMIT_EVENT:
+        statistics->submitted++;
+        break;
+    case LW_DISPATCH_EVENT:
+        statistics->dispatched++;
+        break;
+    case LW_DONE_EVENT:
+        add_done(statistics, fields);
+        break;
+    case LW_TRANSFER_EVENT:
+        add_transfer(statistics, fields);
+        break;
+    case LW_COPY_EVENT:
+        add_copy(statistics, fields);
+        break;
+    case LW_BATCH_EVENT:
+        add_control(statistics, 0, event->rank, ((const struct lw_batch_event *)fields)->bytes);
+        break;
+    case LW_REPORT_EVENT:
+        add_control(statistics, event->rank, 0, ((const struct lw_report_event *)fields)->bytes);
+        break;
+    case LW_GAUGES_EVENT:
+        statistics->gauges = *(const struct lw_gauges_event *)fields;
+        break;
+    default:
+        break;
+    }
+}
+
+void lw_statistics_add_kernel(struct lw_statistics *statistics, const struct lw_roster *roster,
+                              const struct lw_submit_event *submit, const struct lw_done_event *done)
+{
+    statistics->iteration = submit->iteration;
+    if (submit->codelet < 0 || submit->codelet >= statistics->codelet_count)
+        return;
+    const struct lw_roster_lane *lane = &roster->lanes[done->lane];
+    struct lw_kernel_statistics *kernel = &statistics->codelets[submit->codelet].kinds[lane->kind];
+    int64_t time = done->end - done->start;
+    lw_histogram_add(&kernel->time, time);
+    if (!(submit->flops > 0))
+        return;
+    kernel->flops += submit->flops;
+    kernel->flops_time += time;
+    if (lane->device >= 0)
+        kernel->peak_flops += roster->devices[lane->device].peak_flops * lw_seconds(time);
+}
+
+void lw_statistics_add_crossing(struct lw_statistics *statistics, int source, int destination,
+                                struct lw_interval crossing)
+{
+    struct lw_traffic *traffic = reach_traffic(statistics, source, destination);
+    traffic->busy += lw_overlap(crossing, traffic->busy_until, INT64_MAX);
+    traffic->busy_until = lw_later(traffic->busy_until, crossing.end);
+}
+
+void lw_statistics_free(struct lw_statistics *statistics)
+{
+    for (int rank = 0; rank < statistics->rank_count; rank++)
+        free(statistics->traffic[rank]);
+    free((void *)statistics->traffic);
+    free(statistics->lanes);
+    free(statistics->codelets);
+}

@@ -1,0 +1,280 @@
+/* Tasks, from their submission until their chain is built. */
+#include "tracing/analysis/accounting/state.h"
+
+#include "tracing/support/error.h"
+
+#include <stddef.h>
+
+enum {
+    LANE_LATCH = LW_ORIGIN_LATCHES,
+    FIRST_DATA_LATCH
+};
+
+enum {
+    /* StarPU takes microseconds to see that a task is ready. A longer delay has a cause of its own, about
+     * which the events are silent. */
+    LONGEST_RELEASE = LW_MILLISECOND
+};
+
+struct use {
+    struct lw_access access;
+    struct lw_latch *reading;
+};
+
+struct task {
+    struct lw_entry entry;
+    struct lw_job job;
+    struct lw_submit_event submit;
+    struct lw_done_event done;
+    int64_t asked, dispatched;
+    int client; /* -1 until it is dispatched */
+    struct lw_interval copying;
+    struct lw_latch *ended;
+    size_t use_count;
+    struct use uses[]; /* followed by the job's latches, two for each use */
+};
+
+static void settle(struct lw_job *job, void *context);
+
+static struct task *new_task(size_t use_count)
+{
+    size_t latch_count = FIRST_DATA_LATCH + 2 * use_count;
+    struct task *task = lw_allocate(1, sizeof *task + use_count * sizeof(struct use) +
+                                           latch_count * sizeof(struct lw_latch *));
+    task->job = (struct lw_job){.latches = (struct lw_latch **)(task->uses + use_count),
+                                .latch_count = (int)latch_count,
+                                .run = settle};
+    task->client = -1;
+    task->use_count = use_count;
+    task->ended = lw_latch_new(1);
+    return task;
+}
+
+static void retire(struct lw_accounting *accounting, struct task *task, struct lw_mark ended)
+{
+    for (size_t index = 0; index < task->use_count; index++) {
+        lw_latch_open(&accounting->jobs, task->uses[index].reading, ended, task->done.finished);
+        lw_latch_drop(task->uses[index].reading);
+    }
+    lw_latch_open(&accounting->jobs, task->ended, ended, task->done.finished);
+    lw_latch_drop(task->ended);
+    for (int latch = 0; latch < task->job.latch_count; latch++)
+        lw_latch_drop(task->job.latches[latch]);
+    free(task);
+}
+
+void lw_tasks_submit(struct lw_accounting *accounting, const struct lw_submit_event *submit)
+{
+    size_t count;
+    const struct lw_access *accesses = lw_event_accesses(submit, &count);
+    struct task *task = new_task(count);
+    task->submit = *submit;
+    task->asked = submit->time;
+    for (size_t index = 0; index < count; index++)
+        task->uses[index].access = accesses[index];
+    task->job.latches[LW_PROGRAM_LATCH] = lw_latch_hold(lw_program_latch(accounting, submit->thread));
+    lw_table_add(&accounting->tasks, &task->entry, submit->task);
+}
+
+/* Takes the task's place in the order of one replica. */
+static void join_replica(struct task *task, size_t index, struct lw_tracked_handle *handle)
+{
+    struct use *use = &task->uses[index];
+    struct lw_latch **latches = task->job.latches + FIRST_DATA_LATCH + 2 * index;
+    if (use->access.mode & LW_WRITE)
+        lw_replica_write(handle, task->client, task->ended, latches);
+    else if (use->access.mode & LW_READ)
+        use->reading = lw_replica_read(handle, task->client, latches);
+    if (handle->freed > task->asked) {
+        task->asked = handle->freed;
+        lw_latch_replace(&task->job.latches[LW_PROGRAM_LATCH], handle->freed_after);
+    }
+}
+
+/* A task that waited for the program to release a handle held back its own successors until then. */
+static void pass_on_release(struct lw_accounting *accounting, const struct task *task)
+{
+    for (size_t index = 0; index < task->use_count; index++) {
+        struct lw_tracked_handle *handle =
+            lw_replicas_handle(&accounting->replicas, task->uses[index].access.handle);
+        handle->freed = task->asked;
+        lw_latch_replace(&handle->freed_after, task->job.latches[LW_PROGRAM_LATCH]);
+    }
+}
+
+void lw_tasks_dispatch(struct lw_accounting *accounting, const struct lw_dispatch_event *dispatch)
+{
+    struct task *task = lw_table_find(accounting->tasks, dispatch->task);
+    if (!task || task->client >= 0 || dispatch->client < 0)
+        return;
+    task->client = dispatch->client;
+    task->dispatched = dispatch->time;
+    for (size_t index = 0; index < task->use_count; index++)
+        join_replica(task, index, lw_replicas_handle(&accounting->replicas, task->uses[index].access.handle));
+    if (task->asked > task->submit.time)
+        pass_on_release(accounting, task);
+    struct lw_latch **latches = task->job.latches;
+    latches[LW_WINDOW_LATCH] = lw_latch_hold(lw_tasks_ended(accounting, dispatch->held_by));
+
+    lw_origin_copy(&accounting->latest_origin,
+                   &(struct lw_origin){task->asked, {latches[LW_PROGRAM_LATCH], latches[LW_WINDOW_LATCH]}});
+    accounting->latest_dispatch = dispatch->time;
+    lw_transfers_dispatched(accounting, dispatch->task);
+    if (accounting->in_flight++ == 0) {
+        lw_lanes_idle_from(&accounting->lanes, task->asked, LW_DISPATCH);
+        lw_lanes_idle_from(&accounting->lanes, dispatch->time, LW_IMBALANCE);
+    }
+}
+
+void lw_tasks_running(struct lw_accounting *accounting, const struct lw_running_event *running)
+{
+    const struct task *task = lw_table_find(accounting->tasks, running->task);
+    if (task)
+        accounting->lanes.accounts[running->lane].running = (struct lw_span){.start = running->start,
+                                                                             .task = running->task,
+                                                                             .lane = running->lane,
+                                                                             .codelet = task->submit.codelet,
+                                                                             .cause = LW_COMPUTE};
+}
+
+struct lw_latch *lw_tasks_ended(const struct lw_accounting *accounting, int64_t task)
+{
+    size_t slot = (size_t)task % LW_RECENT_TASKS;
+    return accounting->recent[slot].task == task ? accounting->recent[slot].ended : NULL;
+}
+
+static void remember(struct lw_accounting *accounting, const struct task *task)
+{
+    size_t slot = (size_t)task->done.task % LW_RECENT_TASKS;
+    accounting->recent[slot].task = task->done.task;
+    lw_latch_replace(&accounting->recent[slot].ended, task->ended);
+    lw_latch_replace(&accounting->latest_task, task->ended);
+    accounting->latest_end = lw_later(accounting->latest_end, task->done.end);
+    task->ended->heard = task->done.heard;
+    task->ended->released = task->done.finished;
+}
+
+static void join_lane(struct lw_lane_account *lane, struct task *task)
+{
+    if (lane->running.start <= task->done.end || lane->running.task == task->done.task)
+        lane->running.task = 0;
+    if (task->done.start < lane->last_start)
+        return;
+    task->job.latches[LANE_LATCH] = lane->last;
+    lane->last = lw_latch_hold(task->ended);
+    lane->last_start = task->done.start;
+}
+
+void lw_tasks_done(struct lw_accounting *accounting, const struct lw_done_event *done)
+{
+    struct task *task = lw_table_find(accounting->tasks, done->task);
+    if (!task || task->client < 0)
+        return;
+    lw_table_remove(&accounting->tasks, &task->entry);
+    task->done = *done;
+    remember(accounting, task);
+    join_lane(&accounting->lanes.accounts[done->lane], task);
+    for (size_t index = 0; index < task->use_count; index++)
+        lw_replicas_find_copies(&accounting->replicas, task->uses[index].access.handle, done->header.rank,
+                                (struct lw_interval){done->ready, done->start}, &task->copying);
+    lw_statistics_add_kernel(&accounting->statistics, &accounting->roster, &task->submit, done);
+    if (--accounting->in_flight == 0)
+        lw_lanes_idle_from(&accounting->lanes, accounting->latest_end, LW_APPLICATION);
+    lw_jobs_add(&accounting->jobs, &task->job);
+}
+
+/* Leads the chain through the task's last-arriving prerequisite, to the moment when it was ready. */
+static void reach_ready(const struct lw_accounting *accounting, const struct task *task,
+                        struct lw_chain *chain)
+{
+    const struct lw_done_event *done = &task->done;
+    struct lw_latch *const *latches = task->job.latches;
+    const struct lw_latch *latest = lw_latch_latest(latches + LANE_LATCH, task->job.latch_count - LANE_LATCH);
+    if (lw_latch_mark(latest).time >= done->queued)
+        chain->mark = lw_latch_mark(latest);
+    else
+        lw_program_command(accounting, chain, task->asked, latches, done->queued);
+
+    int64_t released = done->queued;
+    for (int latch = FIRST_DATA_LATCH; latch < task->job.latch_count; latch++)
+        if (latches[latch])
+            released = lw_later(released, latches[latch]->released);
+    if (done->ready > released + LONGEST_RELEASE)
+        lw_chain_cover(chain, LW_RUNTIME, (struct lw_interval){released, done->ready}, LW_UNEXPLAINED);
+}
+
+static void reach_start(const struct task *task, struct lw_chain *chain)
+{
+    struct lw_interval throttled = {task->done.launched - task->done.throttled, task->done.launched};
+    struct lw_interval early_copying = {task->copying.start, lw_earlier(task->copying.end, throttled.start)};
+    lw_chain_cover(chain, LW_RUNTIME, early_copying, LW_DEVICE_COPY);
+    lw_chain_cover(chain, LW_RUNTIME, throttled, LW_THROTTLE);
+    lw_chain_cover(chain, LW_RUNTIME, task->copying, LW_DEVICE_COPY);
+    lw_chain_extend(chain, task->done.start, LW_RUNTIME);
+    /* Where clocks disagree, the kernel keeps its own length. */
+    chain->mark.time = lw_earlier(chain->mark.time, task->done.start);
+}
+
+static int64_t runtime_between(const struct task *task, int64_t start, int64_t end)
+{
+    struct lw_interval throttled = {task->done.launched - task->done.throttled, task->done.launched};
+    return end - start - lw_overlap(task->copying, start, end) - lw_overlap(throttled, start, end);
+}
+
+static void time_stages(struct lw_accounting *accounting, const struct task *task)
+{
+    const struct lw_done_event *done = &task->done;
+    const struct lw_latch *window = task->job.latches[LW_WINDOW_LATCH];
+    int64_t lane_free = lw_latch_mark(task->job.latches[LANE_LATCH]).time;
+    const int64_t times[LW_STAGES] = {
+        [LW_STAGE_PLACE] = task->dispatched - lw_later(task->asked, window ? window->heard : 0),
+        [LW_STAGE_DELIVER] = done->arrived - task->dispatched,
+        [LW_STAGE_ENQUEUE] = done->queued - done->arrived,
+        [LW_STAGE_PICK] = runtime_between(task, lw_later(done->ready, lane_free), done->picked),
+        [LW_STAGE_LAUNCH] = runtime_between(task, lw_later(done->picked, lane_free), done->start),
+        [LW_STAGE_RETIRE] = done->finished - done->end,
+        [LW_STAGE_NOTIFY] = done->heard - done->finished,
+    };
+    struct lw_histogram *stages = accounting->statistics.stages[accounting->roster.lanes[done->lane].kind];
+    for (int stage = 0; stage < LW_STAGES; stage++)
+        lw_histogram_add(&stages[stage], times[stage]);
+}
+
+static void settle(struct lw_job *job, void *context)
+{
+    struct lw_accounting *accounting = context;
+    struct task *task = (struct task *)((char *)job - offsetof(struct task, job));
+    const struct lw_done_event *done = &task->done;
+    struct lw_chain chain = {.chains = &accounting->chains, .task = done->task, .lane = done->lane};
+    reach_ready(accounting, task, &chain);
+    reach_start(task, &chain);
+    lw_lanes_settle(
+        &accounting->lanes, &accounting->chains, chain.mark,
+        &(struct lw_span){done->start, done->end, done->task, done->lane, task->submit.codelet, LW_COMPUTE});
+    lw_chain_extend(&chain, done->end, LW_COMPUTE);
+    time_stages(accounting, task);
+    retire(accounting, task, chain.mark);
+}
+
+struct lw_unfinished_task lw_accounting_oldest_task(const struct lw_accounting *accounting)
+{
+    const struct task *task = (const struct task *)accounting->tasks;
+    if (!task)
+        return (struct lw_unfinished_task){.codelet = -1, .client = -1};
+    return (struct lw_unfinished_task){task->submit.task, task->submit.time, task->submit.codelet,
+                                       task->client};
+}
+
+void lw_tasks_abandon(struct lw_accounting *accounting)
+{
+    while (accounting->tasks)
+        retire(accounting, lw_table_take(&accounting->tasks), (struct lw_mark){0});
+    accounting->in_flight = 0;
+}
+
+void lw_tasks_free(struct lw_accounting *accounting)
+{
+    for (size_t slot = 0; slot < LW_RECENT_TASKS; slot++)
+        lw_latch_drop(accounting->recent[slot].ended);
+    lw_latch_drop(accounting->latest_task);
+}

@@ -1,0 +1,169 @@
+/* Transfers, from the server's order until the chains of both ends are built. */
+#include "tracing/analysis/accounting/state.h"
+
+#include "tracing/support/error.h"
+
+enum {
+    SOURCE_LATCH = LW_ORIGIN_LATCHES,
+    FIRST_DESTINATION_LATCH,
+    TRANSFER_LATCHES = FIRST_DESTINATION_LATCH + 2
+};
+
+enum {
+    /* An order for the program that follows a dispatch this closely was waiting its turn behind it. */
+    BUSY_SERVER_GAP = 100 * LW_MICROSECOND
+};
+
+struct end {
+    struct lw_job job;
+    struct lw_open_transfer *transfer;
+    int64_t queued, posted, done;
+    bool reported;
+    struct lw_latch *ended; /* NULL once it is settled */
+};
+
+struct lw_open_transfer {
+    struct lw_entry entry;
+    struct lw_transfer_event event;
+    struct end send, receive;
+    struct lw_interval copying;
+    int64_t asked;
+    struct lw_latch *latches[TRANSFER_LATCHES];
+    struct lw_open_transfer *next_unclaimed;
+};
+
+static void set_origin(struct lw_open_transfer *transfer, const struct lw_origin *origin)
+{
+    transfer->asked = origin->asked;
+    for (int latch = 0; latch < LW_ORIGIN_LATCHES; latch++)
+        lw_latch_replace(&transfer->latches[latch], origin->latches[latch]);
+}
+
+void lw_transfers_order(struct lw_accounting *accounting, const struct lw_transfer_event *event)
+{
+    struct lw_open_transfer *transfer = lw_allocate(1, sizeof *transfer);
+    struct lw_tracked_handle *handle = lw_replicas_handle(&accounting->replicas, event->handle);
+    transfer->event = *event;
+    transfer->send.transfer = transfer->receive.transfer = transfer;
+    transfer->send.ended = lw_replica_read(handle, event->source, &transfer->latches[SOURCE_LATCH]);
+    transfer->receive.ended = lw_latch_new(1);
+    lw_replica_write(handle, event->destination, transfer->receive.ended,
+                     transfer->latches + FIRST_DESTINATION_LATCH);
+    if (accounting->latest_dispatch && event->time - accounting->latest_dispatch < BUSY_SERVER_GAP)
+        set_origin(transfer, &accounting->latest_origin);
+    else
+        set_origin(transfer, &(struct lw_origin){event->time, {accounting->latest_wait}});
+    if (event->task) {
+        transfer->next_unclaimed = accounting->unclaimed;
+        accounting->unclaimed = transfer;
+    }
+    lw_table_add(&accounting->transfers, &transfer->entry, event->transfer);
+}
+
+void lw_transfers_dispatched(struct lw_accounting *accounting, int64_t task)
+{
+    for (struct lw_open_transfer *transfer = accounting->unclaimed; transfer;
+         transfer = transfer->next_unclaimed)
+        if (transfer->event.task == task)
+            set_origin(transfer, &accounting->latest_origin);
+    accounting->unclaimed = NULL;
+}
+
+static void retire(struct lw_accounting *accounting, struct end *end, struct lw_mark mark)
+{
+    struct lw_open_transfer *transfer = end->transfer;
+    lw_latch_open(&accounting->jobs, end->ended, mark, end->done);
+    lw_latch_replace(&end->ended, NULL);
+    if (transfer->send.ended || transfer->receive.ended)
+        return;
+    for (int latch = 0; latch < TRANSFER_LATCHES; latch++)
+        lw_latch_drop(transfer->latches[latch]);
+    free(transfer);
+}
+
+/* A small message leaves whether or not its receive is posted, and then the sender waits for nothing. */
+static bool waited_for_receiver(const struct end *end)
+{
+    const struct lw_open_transfer *transfer = end->transfer;
+    return transfer->receive.posted > transfer->send.posted && transfer->receive.posted <= end->done;
+}
+
+static void settle(struct lw_job *job, void *context)
+{
+    struct lw_accounting *accounting = context;
+    struct end *end = (struct end *)job;
+    const struct lw_open_transfer *transfer = end->transfer;
+    bool receiver = waited_for_receiver(end);
+    const struct end *late = receiver ? &transfer->receive : &transfer->send;
+    const struct lw_latch *latest = receiver ? lw_latch_latest(transfer->latches + FIRST_DESTINATION_LATCH, 2)
+                                             : transfer->latches[SOURCE_LATCH];
+
+    struct lw_chain chain = {&accounting->chains, lw_latch_mark(latest), transfer->event.task, -1};
+    if (chain.mark.time < late->queued)
+        lw_program_command(accounting, &chain, transfer->asked, transfer->latches, late->queued);
+    if (!receiver)
+        lw_chain_cover(&chain, LW_RUNTIME, transfer->copying, LW_DEVICE_COPY);
+    lw_chain_extend(&chain, late->posted, LW_RUNTIME);
+    lw_chain_extend(&chain, end->done, LW_NETWORK);
+    retire(accounting, end, chain.mark);
+}
+
+static void start_job(struct lw_accounting *accounting, struct end *end)
+{
+    end->job =
+        (struct lw_job){.latches = end->transfer->latches,
+                        .latch_count = waited_for_receiver(end) ? TRANSFER_LATCHES : FIRST_DESTINATION_LATCH,
+                        .run = settle};
+    lw_jobs_add(&accounting->jobs, &end->job);
+}
+
+static void report(struct lw_accounting *accounting, struct end *end, int64_t queued, int64_t posted,
+                   int64_t done)
+{
+    struct lw_open_transfer *transfer = end->transfer;
+    end->queued = queued;
+    end->posted = posted;
+    end->done = done;
+    end->reported = true;
+    if (!transfer->send.reported || !transfer->receive.reported)
+        return;
+    /* Its task would have been dispatched by now, and the list must not outlive it. */
+    accounting->unclaimed = NULL;
+    lw_table_remove(&accounting->transfers, &transfer->entry);
+    struct lw_interval crossing = {lw_later(transfer->send.posted, transfer->receive.posted),
+                                   transfer->receive.done};
+    lw_statistics_add_crossing(&accounting->statistics, transfer->event.source, transfer->event.destination,
+                               crossing);
+    start_job(accounting, &transfer->send);
+    start_job(accounting, &transfer->receive);
+}
+
+void lw_transfers_send(struct lw_accounting *accounting, const struct lw_send_event *send)
+{
+    struct lw_open_transfer *transfer = lw_table_find(accounting->transfers, send->transfer);
+    if (!transfer)
+        return;
+    lw_replicas_find_copies(&accounting->replicas, transfer->event.handle, transfer->event.source,
+                            (struct lw_interval){send->queued, send->posted}, &transfer->copying);
+    report(accounting, &transfer->send, send->queued, send->posted, send->done);
+}
+
+void lw_transfers_receive(struct lw_accounting *accounting, const struct lw_receive_event *receive)
+{
+    struct lw_open_transfer *transfer = lw_table_find(accounting->transfers, receive->transfer);
+    if (!transfer)
+        return;
+    transfer->receive.ended->heard = receive->done;
+    report(accounting, &transfer->receive, receive->queued, receive->posted, receive->done);
+}
+
+void lw_transfers_abandon(struct lw_accounting *accounting)
+{
+    accounting->unclaimed = NULL;
+    for (struct lw_open_transfer *transfer; (transfer = lw_table_take(&accounting->transfers));) {
+        lw_latch_open(&accounting->jobs, transfer->send.ended, (struct lw_mark){0}, 0);
+        lw_latch_replace(&transfer->send.ended, NULL);
+        transfer->receive.done = 0;
+        retire(accounting, &transfer->receive, (struct lw_mark){0});
+    }
+}
