@@ -23,7 +23,8 @@ unit_tests =
 benchmarks =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE build-aux/cuda-root
+EXTRA_DIST = LICENSE quickstart doc/install.md build-aux/completion.bash build-aux/cuda-root \
+	build-aux/dependencies.bash
 
 # Device code is compiled to plain objects: list NAME.cu in a program's _SOURCES.
 SUFFIXES = .cu
@@ -40,9 +41,19 @@ include tracing/analysis/local.mk
 include tui/local.mk
 if WITH_RUNTIME
 include runtime/local.mk
+include runtime/launcher/local.mk
 include kernels/local.mk
 endif
 include tests/local.mk
+
+# bash loads a completion from the file that has the program's name.
+completiondir = $(datadir)/bash-completion/completions
+completions = $(addprefix $(DESTDIR)$(completiondir)/,$(notdir $(bin_PROGRAMS)))
+install-data-local:
+	$(MKDIR_P) $(DESTDIR)$(completiondir)
+	for file in $(completions); do $(INSTALL_DATA) $(srcdir)/build-aux/completion.bash $$file || exit; done
+uninstall-local:
+	rm -f $(completions)
 
 .PHONY: bench $(benchmarks)
 bench:

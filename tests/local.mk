@@ -1,5 +1,5 @@
 EXTRA_DIST += tests/run tests/support/common.bash tests/support/environment.bash \
-	tests/support/hosts.bash tests/support/host-shell
+	tests/support/hosts.bash tests/support/host-shell tests/support/packages
 
 # With this list, tests/run also works on a copy of the build that has no Makefile.
 check_DATA = tests/unit-tests
@@ -7,6 +7,12 @@ CLEANFILES += tests/unit-tests
 tests/unit-tests: Makefile
 	$(AM_V_GEN)$(MKDIR_P) tests && echo $(unit_tests) >$@
 
+.PHONY: test-programs
+test-programs: $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_DATA)
+
 # TESTFLAGS takes the runner's options and the names of tests.
-check-local: $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_DATA)
+check-local: test-programs
 	$(srcdir)/tests/run $(TESTFLAGS)
+
+installcheck-local:
+	INSTALL_PREFIX=$(prefix) $(srcdir)/tests/run install
