@@ -219,6 +219,12 @@ char *lw_directory_anchor(const char *path)
     return NULL;
 }
 
+bool lw_directory_lock(int journal)
+{
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    return fcntl(journal, F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES);
+}
+
 static bool has_fresh_status(const char *directory)
 {
     struct lw_status status = {0};

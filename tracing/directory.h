@@ -25,6 +25,10 @@ char *lw_directory_of(const char *path);
  * archive's own files. errno is ENOENT if there is none. */
 char *lw_directory_anchor(const char *path);
 
+/* Marks the run as live for as long as `journal`, open for writing, stays open. False if another process has.
+ */
+bool lw_directory_lock(int journal);
+
 /* Whether a process still writes the run's journal, or turns it into the archive. */
 bool lw_directory_is_live(const char *directory);
 

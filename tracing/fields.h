@@ -3,9 +3,26 @@
 #define LANEWAY_FIELDS_H
 
 #include "tracing/events/events.h"
+#include "tracing/support/error.h"
 
 #include <stdbool.h>
 #include <string.h>
+
+/* An event as the structure of its type, as in LW_AS(done, event)->task. */
+#define LW_AS(name, event) ((struct lw_##name##_event *)(event))
+
+/* Appends bytes as they are. */
+static inline void lw_records_add(struct lw_events *events, const void *records, size_t size)
+{
+    if (!size)
+        return;
+    if (events->size + size > events->capacity) {
+        events->capacity = 2 * (events->size + size);
+        events->bytes = lw_resize(events->bytes, events->capacity, 1);
+    }
+    memcpy(events->bytes + events->size, records, size);
+    events->size += size;
+}
 
 static inline bool lw_field_is_time(const struct lw_field *field)
 {

@@ -1,6 +1,22 @@
 # Events, the journal and the archive: what both the runtime and the tools link.
 noinst_LTLIBRARIES += tracing/libtrace.la
 tracing_libtrace_la_SOURCES = \
+	tracing/archive/catalog.c tracing/archive/catalog.h \
+	tracing/archive/convert.c tracing/archive/convert.h \
+	tracing/archive/decoder.c tracing/archive/decoder.h \
+	tracing/archive/definitions.c tracing/archive/definitions.h \
+	tracing/archive/input.c tracing/archive/input.h \
+	tracing/archive/layout.c tracing/archive/layout.h \
+	tracing/archive/library.c tracing/archive/library.h \
+	tracing/archive/markers.c \
+	tracing/archive/reader.c tracing/archive/reader.h \
+	tracing/archive/sorter.c tracing/archive/sorter.h \
+	tracing/archive/steps.h \
+	tracing/archive/strings.c tracing/archive/strings.h \
+	tracing/archive/system.c \
+	tracing/archive/timeline.c \
+	tracing/archive/translator.c \
+	tracing/archive/vocabulary.c tracing/archive/vocabulary.h \
 	tracing/directory.c tracing/directory.h \
 	tracing/events/events.c tracing/events/events.def tracing/events/events.h \
 	tracing/fields.h \
@@ -14,12 +30,18 @@ tracing_libtrace_la_SOURCES = \
 	tracing/markers.h \
 	tracing/source.c tracing/source.h \
 	tracing/support/error.c tracing/support/error.h \
+	tracing/support/files.c tracing/support/files.h \
+	tracing/support/table.c tracing/support/table.h \
 	tracing/support/text.c tracing/support/text.h \
 	tracing/validator.c tracing/validator.h
 tracing_libtrace_la_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS)
 tracing_libtrace_la_LIBADD = $(OTF2_LIBS) -lm
 
 bin_PROGRAMS += laneway-trace
-laneway_trace_SOURCES = tracing/command/main.c
+laneway_trace_SOURCES = \
+	tracing/command/arguments.c \
+	tracing/command/commands.h \
+	tracing/command/main.c \
+	tracing/command/recover.c
 laneway_trace_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS) $(JANSSON_CFLAGS)
 laneway_trace_LDADD = tracing/libtrace.la $(JANSSON_LIBS)

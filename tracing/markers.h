@@ -21,4 +21,7 @@ struct lw_marker {
  * other tools. After an error the old ones are still there. */
 int lw_markers_write(const char *path, const struct lw_marker *markers, size_t count);
 
+/* The same for the markers of another group than the findings'. */
+int lw_markers_replace(const char *path, const char *group, const struct lw_marker *markers, size_t count);
+
 #endif

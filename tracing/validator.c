@@ -1,5 +1,6 @@
 #include "tracing/validator.h"
 
+#include "tracing/fields.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
@@ -195,19 +196,17 @@ static bool gauges_are_sound(const struct lw_gauges_event *gauges)
                      gauges->bytes_in_flight | gauges->bytes_held | gauges->busy);
 }
 
-#define AS(name) ((const struct lw_##name##_event *)event)
-
 static bool discovery_is_sound(struct lw_validator *known, const struct lw_event *event)
 {
     switch (event->type) {
     case LW_RANK_EVENT:
-        return rank_is_sound(known, AS(rank));
+        return rank_is_sound(known, LW_AS(rank, event));
     case LW_DEVICE_EVENT:
-        return device_is_sound(known, AS(device));
+        return device_is_sound(known, LW_AS(device, event));
     case LW_LANE_EVENT:
-        return lane_is_sound(known, AS(lane));
+        return lane_is_sound(known, LW_AS(lane, event));
     case LW_LINK_EVENT:
-        return link_is_sound(known, AS(link));
+        return link_is_sound(known, LW_AS(link, event));
     default:
         known->ready = true;
         return known->ranks.defined == known->rank_count && known->lanes.defined == known->lane_count;
@@ -218,20 +217,21 @@ static bool program_is_sound(struct lw_validator *known, const struct lw_event *
 {
     switch (event->type) {
     case LW_CODELET_EVENT:
-        return define(&known->codelets, AS(codelet)->codelet);
+        return define(&known->codelets, LW_AS(codelet, event)->codelet);
     case LW_ELIGIBILITY_EVENT:
-        return eligibility_is_sound(known, AS(eligibility));
+        return eligibility_is_sound(known, LW_AS(eligibility, event));
     case LW_HANDLE_EVENT:
-        return AS(handle)->handle > 0 && is_amount(AS(handle)->bytes) &&
-               define(&known->handles, AS(handle)->handle);
+        return LW_AS(handle, event)->handle > 0 && is_amount(LW_AS(handle, event)->bytes) &&
+               define(&known->handles, LW_AS(handle, event)->handle);
     case LW_DROP_EVENT:
-        return advance(&known->handles, AS(drop)->handle, DEFINED, FIRST_STEP | LAST_STEP);
+        return advance(&known->handles, LW_AS(drop, event)->handle, DEFINED, FIRST_STEP | LAST_STEP);
     case LW_WAIT_EVENT:
-        return wait_is_sound(known, AS(wait));
+        return wait_is_sound(known, LW_AS(wait, event));
     case LW_RELEASE_EVENT:
-        return steps_of(&known->handles, AS(release)->handle) && below(AS(release)->thread, SLACK);
+        return steps_of(&known->handles, LW_AS(release, event)->handle) &&
+               below(LW_AS(release, event)->thread, SLACK);
     case LW_ITERATION_EVENT:
-        return below(AS(iteration)->thread, SLACK) && below(AS(iteration)->depth, SLACK);
+        return below(LW_AS(iteration, event)->thread, SLACK) && below(LW_AS(iteration, event)->depth, SLACK);
     default:
         return true;
     }
@@ -241,7 +241,7 @@ static bool is_sound(struct lw_validator *known, const struct lw_event *event)
 {
     switch (event->type) {
     case LW_RUN_EVENT:
-        return run_is_sound(known, AS(run));
+        return run_is_sound(known, LW_AS(run, event));
     case LW_RANK_EVENT:
     case LW_DEVICE_EVENT:
     case LW_LANE_EVENT:
@@ -249,34 +249,35 @@ static bool is_sound(struct lw_validator *known, const struct lw_event *event)
     case LW_READY_EVENT:
         return !known->ready && discovery_is_sound(known, event);
     case LW_PHASE_EVENT:
-        return below(AS(phase)->phase, LW_PHASES);
+        return below(LW_AS(phase, event)->phase, LW_PHASES);
     case LW_DEVICE_CLOCK_EVENT:
-        return is_amount(AS(device_clock)->error) && is_plausible(&known->devices, AS(device_clock)->device);
+        return is_amount(LW_AS(device_clock, event)->error) &&
+               is_plausible(&known->devices, LW_AS(device_clock, event)->device);
     case LW_SUBMIT_EVENT:
-        return submit_is_sound(known, AS(submit));
+        return submit_is_sound(known, LW_AS(submit, event));
     case LW_DISPATCH_EVENT:
-        return dispatch_is_sound(known, AS(dispatch));
+        return dispatch_is_sound(known, LW_AS(dispatch, event));
     case LW_DONE_EVENT:
-        return done_is_sound(known, AS(done));
+        return done_is_sound(known, LW_AS(done, event));
     case LW_RUNNING_EVENT:
-        return steps_of(&known->tasks, AS(running)->task) & FIRST_STEP &&
-               steps_of(&known->lanes, AS(running)->lane);
+        return steps_of(&known->tasks, LW_AS(running, event)->task) & FIRST_STEP &&
+               steps_of(&known->lanes, LW_AS(running, event)->lane);
     case LW_TRANSFER_EVENT:
-        return transfer_is_sound(known, AS(transfer));
+        return transfer_is_sound(known, LW_AS(transfer, event));
     case LW_SEND_EVENT:
-        return advance(&known->transfers, AS(send)->transfer, DEFINED, FIRST_STEP);
+        return advance(&known->transfers, LW_AS(send, event)->transfer, DEFINED, FIRST_STEP);
     case LW_RECEIVE_EVENT:
-        return advance(&known->transfers, AS(receive)->transfer, DEFINED, LAST_STEP);
+        return advance(&known->transfers, LW_AS(receive, event)->transfer, DEFINED, LAST_STEP);
     case LW_COPY_EVENT:
-        return copy_is_sound(known, AS(copy));
+        return copy_is_sound(known, LW_AS(copy, event));
     case LW_BATCH_EVENT:
-        return is_amount(AS(batch)->batch | AS(batch)->bytes);
+        return is_amount(LW_AS(batch, event)->batch | LW_AS(batch, event)->bytes);
     case LW_REPORT_EVENT:
-        return is_amount(AS(report)->report | AS(report)->bytes);
+        return is_amount(LW_AS(report, event)->report | LW_AS(report, event)->bytes);
     case LW_GAUGES_EVENT:
-        return gauges_are_sound(AS(gauges));
+        return gauges_are_sound(LW_AS(gauges, event));
     case LW_LOST_EVENT:
-        return is_amount(AS(lost)->count) && below(AS(lost)->reason, LW_LOST_DISK + 1);
+        return is_amount(LW_AS(lost, event)->count) && below(LW_AS(lost, event)->reason, LW_LOST_DISK + 1);
     case LW_END_EVENT:
         return known->ended = true;
     default:
@@ -290,12 +291,39 @@ int lw_validate(struct lw_validator *validator, const struct lw_event *event)
     if (!description || validator->ended)
         return 0;
     /* A heartbeat may be overtaken by the news that its task has ended. */
-    if (event->type == LW_RUNNING_EVENT && steps_of(&validator->tasks, AS(running)->task) == FINISHED)
+    if (event->type == LW_RUNNING_EVENT &&
+        steps_of(&validator->tasks, LW_AS(running, event)->task) == FINISHED)
         return 0;
     bool has_rank = event->rank < validator->rank_count || (event->type == LW_RUN_EVENT && event->rank == 0);
     if (has_rank && is_sound(validator, event))
         return 1;
     return lw_fail(EBADMSG, "a \"%s\" event is out of order or has a value out of range", description->name);
+}
+
+static bool times_are_in_order(const struct lw_event *event)
+{
+    const struct lw_done_event *done = LW_AS(done, event);
+    switch (event->type) {
+    case LW_PHASE_EVENT:
+        return LW_AS(phase, event)->start <= LW_AS(phase, event)->end;
+    case LW_WAIT_EVENT:
+        return LW_AS(wait, event)->start <= LW_AS(wait, event)->end;
+    case LW_COPY_EVENT:
+        return LW_AS(copy, event)->start <= LW_AS(copy, event)->end;
+    case LW_DONE_EVENT:
+        return done->launched <= done->start && done->start <= done->end && done->end <= done->finished;
+    default:
+        return true;
+    }
+}
+
+int lw_validate_times(const struct lw_event *event)
+{
+    const struct lw_event_description *description = lw_event_describe(event->type);
+    bool sound = times_are_in_order(event);
+    for (const struct lw_field *field = description->fields; field->name; field++)
+        sound &= !lw_field_is_time(field) || below(lw_field_get(event, field), LW_LARGEST_VALUE + 1);
+    return sound ? 1 : lw_fail(EBADMSG, "a \"%s\" event has impossible times", description->name);
 }
 
 struct lw_validator *lw_validator_new(void)

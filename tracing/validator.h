@@ -16,4 +16,7 @@ void lw_validator_free(struct lw_validator *validator);
 /* 1 for a sound event, 0 for one to pass over, or -EBADMSG. */
 int lw_validate(struct lw_validator *validator, const struct lw_event *event);
 
+/* 1 if the times of a sound event are as a source gives them, or -EBADMSG. */
+int lw_validate_times(const struct lw_event *event);
+
 #endif

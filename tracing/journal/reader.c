@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 struct lw_journal_reader {
-    char *path;
+    char *directory, *path;
     struct lw_cursor cursor;
     /* Runs ahead for CLOCK events, so that a time is placed between two exchanges where possible. */
     struct lw_cursor scout;
@@ -26,6 +26,10 @@ struct lw_journal_reader {
     int32_t *clock_of;       /* by rank; 0 is the server's clock */
     struct lw_clock *clocks; /* by the lowest rank that reads each */
     int64_t origin, host_error, device_error, repairs;
+    bool ended;
+    /* Losses as the journal and this reader have told of them; `latest_loss` is also this reader's own. */
+    int64_t lost_in_journal, lost_told;
+    struct lw_lost_event latest_loss;
     int failure;
     char *damage;
 };
@@ -101,46 +105,75 @@ static bool repair_kernel(struct lw_done_event *done)
     return repaired;
 }
 
-#define AS(name) ((struct lw_##name##_event *)event)
-
 /* Where two clocks disagree, the server's is right. */
 static bool repair(struct lw_event *event)
 {
     switch (event->type) {
     case LW_PHASE_EVENT:
-        return raise_to(&AS(phase)->end, AS(phase)->start);
+        return raise_to(&LW_AS(phase, event)->end, LW_AS(phase, event)->start);
     case LW_WAIT_EVENT:
-        return raise_to(&AS(wait)->end, AS(wait)->start);
+        return raise_to(&LW_AS(wait, event)->end, LW_AS(wait, event)->start);
     case LW_COPY_EVENT:
-        return raise_to(&AS(copy)->end, AS(copy)->start) || AS(copy)->start == 0;
+        return raise_to(&LW_AS(copy, event)->end, LW_AS(copy, event)->start) ||
+               LW_AS(copy, event)->start == 0;
     case LW_SEND_EVENT:
-        return raise_to(&AS(send)->done, AS(send)->posted);
+        return raise_to(&LW_AS(send, event)->done, LW_AS(send, event)->posted);
     case LW_RECEIVE_EVENT:
-        return raise_to(&AS(receive)->done, AS(receive)->posted);
+        return raise_to(&LW_AS(receive, event)->done, LW_AS(receive, event)->posted);
     case LW_BATCH_EVENT:
-        return raise_to(&AS(batch)->received, AS(batch)->sent);
+        return raise_to(&LW_AS(batch, event)->received, LW_AS(batch, event)->sent);
     case LW_REPORT_EVENT:
-        return lower_to(&AS(report)->sent, AS(report)->received);
+        return lower_to(&LW_AS(report, event)->sent, LW_AS(report, event)->received);
     case LW_DONE_EVENT:
-        return repair_kernel(AS(done));
+        return repair_kernel(LW_AS(done, event));
     default:
         return false;
     }
 }
 
+static void note_loss(struct lw_journal_reader *reader, struct lw_lost_event *lost)
+{
+    reader->lost_in_journal = bounded(reader->lost_in_journal + lost->count);
+    lost->count = MAX(0, reader->lost_in_journal - reader->lost_told);
+    reader->lost_told += lost->count;
+    reader->latest_loss.time = lost->time;
+    reader->latest_loss.reason = lost->reason;
+}
+
+/* A run that was killed, or whose disk stayed full, has its count of lost events in the status file only. */
+static int tell_untold_loss(struct lw_journal_reader *reader, const struct lw_event **event)
+{
+    struct lw_status status = {0};
+    if (reader->ended || !reader->rank_count || lw_status_read(reader->directory, &status) < 0)
+        return 0;
+    int64_t count = bounded(status.run.lost) - reader->lost_told;
+    lw_status_free(&status);
+    if (count <= 0 || lw_directory_is_live(reader->directory))
+        return 0;
+    reader->lost_told += count;
+    reader->latest_loss.count = count;
+    *event = &reader->latest_loss.header;
+    return 1;
+}
+
 static void take_in(struct lw_journal_reader *reader, struct lw_event *event)
 {
     if (event->type == LW_RUN_EVENT) {
-        reader->origin = bounded(AS(run)->time);
-        reader->rank_count = AS(run)->ranks;
+        reader->origin = bounded(LW_AS(run, event)->time);
+        reader->rank_count = LW_AS(run, event)->ranks;
         reader->clock_of = lw_allocate((size_t)reader->rank_count, sizeof *reader->clock_of);
         reader->clocks = lw_allocate((size_t)reader->rank_count, sizeof *reader->clocks);
     } else if (event->type == LW_RANK_EVENT) {
-        reader->clock_of[event->rank] = AS(rank)->clock;
+        reader->clock_of[event->rank] = LW_AS(rank, event)->clock;
     } else if (event->type == LW_DEVICE_CLOCK_EVENT) {
-        raise_to(&reader->device_error, AS(device_clock)->error);
+        raise_to(&reader->device_error, LW_AS(device_clock, event)->error);
     }
     correct_times(reader, event);
+    reader->ended = event->type == LW_END_EVENT;
+    if (event->type == LW_LOST_EVENT)
+        note_loss(reader, LW_AS(lost, event));
+    else if (!reader->lost_told && event->type == LW_DONE_EVENT)
+        reader->latest_loss.time = LW_AS(done, event)->heard;
     reader->repairs += repair(event);
 }
 
@@ -214,13 +247,15 @@ int lw_journal_reader_next(struct lw_journal_reader *reader, const struct lw_eve
         take_in(reader, next);
         *event = next;
     }
-    return result;
+    return result ? result : tell_untold_loss(reader, event);
 }
 
 struct lw_journal_reader *lw_journal_reader_open(const char *directory)
 {
     struct lw_journal_reader *reader = lw_allocate(1, sizeof *reader);
     reader->path = lw_format("%s/" LW_JOURNAL_FILE, directory);
+    reader->directory = lw_format("%s", directory);
+    reader->latest_loss = LW_EVENT(LOST, lost, 0, .reason = LW_LOST_DISK);
     reader->validator = lw_validator_new();
     int file = reader->cursor.file = reader->scout.file = open(reader->path, O_RDONLY | O_CLOEXEC);
     int result =
@@ -245,6 +280,7 @@ void lw_journal_reader_close(struct lw_journal_reader *reader)
     free(reader->clock_of);
     free(reader->damage);
     free(reader->path);
+    free(reader->directory);
     free(reader);
 }
 

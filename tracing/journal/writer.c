@@ -1,6 +1,8 @@
 #include "tracing/journal/writer.h"
 
+#include "tracing/archive/convert.h"
 #include "tracing/directory.h"
+#include "tracing/fields.h"
 #include "tracing/journal/format.h"
 #include "tracing/journal/gate.h"
 #include "tracing/support/error.h"
@@ -41,18 +43,6 @@ struct lw_journal {
     int error; /* of the last write */
 };
 
-static void add_records(struct lw_events *events, const void *records, size_t size)
-{
-    if (!size)
-        return;
-    if (events->size + size > events->capacity) {
-        events->capacity = 2 * (events->size + size);
-        events->bytes = lw_resize(events->bytes, events->capacity, 1);
-    }
-    memcpy(events->bytes + events->size, records, size);
-    events->size += size;
-}
-
 /* The offset of the last record boundary at or before `limit`. */
 static size_t boundary(const void *records, size_t limit)
 {
@@ -79,7 +69,7 @@ void lw_journal_append(struct lw_journal *journal, const void *records, size_t s
         close_gate(journal, LW_LOST_LIMIT);
     }
     journal->room -= (int64_t)taken;
-    add_records(&journal->pending, records, taken);
+    lw_records_add(&journal->pending, records, taken);
     if (taken < size)
         lw_gate_filter(&journal->gate, (const char *)records + taken, size - taken, &journal->pending);
     pthread_mutex_unlock(&journal->lock);
@@ -101,7 +91,7 @@ static void give_up_backlog(struct lw_journal *journal)
     size_t start = boundary(writing->bytes, journal->written);
     size_t end = start;
     lw_events_next(writing->bytes, writing->size, &end);
-    add_records(&kept, writing->bytes + start, end - start);
+    lw_records_add(&kept, writing->bytes + start, end - start);
 
     pthread_mutex_lock(&journal->lock);
     close_gate(journal, LW_LOST_DISK);
@@ -154,7 +144,7 @@ static void flush(struct lw_journal *journal)
 {
     pthread_mutex_lock(&journal->lock);
     if (journal->writing.size) {
-        add_records(&journal->writing, journal->pending.bytes, journal->pending.size);
+        lw_records_add(&journal->writing, journal->pending.bytes, journal->pending.size);
         journal->pending.size = 0;
     } else {
         struct lw_events emptied = journal->writing;
@@ -183,13 +173,17 @@ static void flush(struct lw_journal *journal)
     }
 }
 
+static struct timespec next_period(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (struct timespec){now.tv_sec + (now.tv_nsec + PERIOD) / SECOND, (now.tv_nsec + PERIOD) % SECOND};
+}
+
 /* Sleeps for one period, and says whether the journal is closing. */
 static bool rest(struct lw_journal *journal)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += (deadline.tv_nsec + PERIOD) / SECOND;
-    deadline.tv_nsec = (deadline.tv_nsec + PERIOD) % SECOND;
+    struct timespec deadline = next_period(CLOCK_MONOTONIC);
     pthread_mutex_lock(&journal->lock);
     if (!journal->closing)
         pthread_cond_clockwait(&journal->wake, &journal->lock, CLOCK_MONOTONIC, &deadline);
@@ -246,8 +240,7 @@ static int create_files(struct lw_journal *journal, const char *path)
     if (journal->file < 0)
         return journal->file;
 
-    /* The lock tells readers that the run is alive. Without one they go by the status file. */
-    fcntl(journal->file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
+    lw_directory_lock(journal->file);
     const struct lw_journal_header header = {.magic = LW_JOURNAL_MAGIC, .version = LW_JOURNAL_VERSION};
     errno = ENOSPC;
     if (write(journal->file, &header, sizeof header) != sizeof header)
@@ -290,6 +283,45 @@ const char *lw_journal_directory(const struct lw_journal *journal)
     return journal->directory;
 }
 
+static void *convert(void *argument)
+{
+    struct lw_journal *journal = argument;
+    struct lw_conversion conversion;
+    journal->error = -lw_convert(journal->directory, NULL, &conversion);
+    if (!journal->error && *conversion.damage)
+        journal->error = -lw_fail(EBADMSG, "the archive ends early, as %s", conversion.damage);
+    return journal->error ? lw_format("%s", lw_error()) : NULL;
+}
+
+static void publish_state(struct lw_journal *journal, enum lw_run_state state)
+{
+    if (!journal->published)
+        return;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    journal->published->run.realtime = now.tv_sec * SECOND + now.tv_nsec;
+    journal->published->run.state = state;
+    write_status(journal);
+}
+
+/* The status stays fresh meanwhile, so that a long conversion does not look like a killed run. */
+static int archive(struct lw_journal *journal)
+{
+    pthread_t thread;
+    int result = start_thread(&thread, convert, journal);
+    if (result < 0)
+        return result;
+    void *sentence;
+    struct timespec deadline;
+    do {
+        publish_state(journal, LW_RUN_ARCHIVING);
+        deadline = next_period(CLOCK_REALTIME);
+    } while (pthread_timedjoin_np(thread, &sentence, &deadline) == ETIMEDOUT);
+    result = sentence ? lw_fail(journal->error, "%s", (char *)sentence) : 0;
+    free(sentence);
+    return result;
+}
+
 int lw_journal_close(struct lw_journal *journal)
 {
     pthread_mutex_lock(&journal->lock);
@@ -299,13 +331,10 @@ int lw_journal_close(struct lw_journal *journal)
     pthread_mutex_unlock(&journal->lock);
     pthread_join(journal->thread, NULL);
 
-    if (journal->published) {
-        journal->published->run.state = LW_RUN_ENDED;
-        write_status(journal);
-    }
     int result = journal->error ? lw_fail(journal->error, "cannot write the journal in %s: %s",
                                           journal->directory, strerror(journal->error))
-                                : 0;
+                                : archive(journal);
+    publish_state(journal, LW_RUN_ENDED);
     free_journal(journal);
     return result;
 }

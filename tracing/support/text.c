@@ -8,9 +8,9 @@
 
 #define REPLACEMENT "\xEF\xBF\xBD"
 
-/* The length of the character at `text`, or 0 if it is not UTF-8. mbrtowc would depend on the locale. */
-static size_t decode(const unsigned char *text, uint32_t *code)
+size_t lw_text_decode(const char *characters, uint32_t *code)
 {
+    const unsigned char *text = (const unsigned char *)characters;
     static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
     *code = text[0];
     if (*code < 0x80)
@@ -46,7 +46,7 @@ char *lw_printable(const char *text)
     char *end = copy;
     while (*text) {
         uint32_t code;
-        size_t length = decode((const unsigned char *)text, &code);
+        size_t length = lw_text_decode(text, &code);
         if (length && is_blank(code))
             *end++ = ' ';
         else if (!length || is_control(code))

@@ -1,0 +1,22 @@
+/* Puts several streams of items in time order, in little memory, through a temporary file. Items of equal
+ * time keep their order. */
+#ifndef LANEWAY_ARCHIVE_SORTER_H
+#define LANEWAY_ARCHIVE_SORTER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct lw_sorter;
+
+struct lw_sorter *lw_sorter_new(const char *directory);
+void lw_sorter_free(struct lw_sorter *sorter);
+
+/* Room, 8-aligned, for an item that the caller fills in before the next call. Streams are numbered densely,
+ * and `time` is not negative. An error shows when draining. */
+void *lw_sorter_add(struct lw_sorter *sorter, uint32_t stream, int64_t time, size_t size);
+
+/* Visits a stream's items until `visit` returns an error. Nothing may be added afterwards. */
+int lw_sorter_drain(struct lw_sorter *sorter, uint32_t stream,
+                    int (*visit)(void *context, int64_t time, const void *item), void *context);
+
+#endif

@@ -1,0 +1,24 @@
+/* Values of one type by integer id, in the order in which they were added. They never move. */
+#ifndef LANEWAY_TABLE_H
+#define LANEWAY_TABLE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Zero is empty. */
+struct lw_table {
+    struct lw_table_entry *entries;
+};
+
+/* NULL if there is none. */
+void *lw_table_find(const struct lw_table *table, int64_t id);
+/* Adds a cleared value for an id that has none. */
+void *lw_table_add(struct lw_table *table, int64_t id, size_t size) __attribute__((returns_nonnull));
+void lw_table_remove(struct lw_table *table, void *value);
+size_t lw_table_count(const struct lw_table *table);
+void lw_table_free(struct lw_table *table);
+
+void *lw_table_first(const struct lw_table *table);
+void *lw_table_next(const void *value);
+
+#endif
