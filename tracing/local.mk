@@ -45,3 +45,5 @@ laneway_trace_SOURCES = \
 	tracing/command/recover.c
 laneway_trace_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS) $(JANSSON_CFLAGS)
 laneway_trace_LDADD = tracing/libtrace.la $(JANSSON_LIBS)
+
+include tests/tracing/local.mk

@@ -1,6 +1,7 @@
 /* laneway-trace: hands its arguments to a sub-command. */
 #include "config.h"
 
+#include "tracing/command/commands.h"
 #include "tracing/support/error.h"
 
 #include <argp.h>
@@ -21,6 +22,7 @@ struct command {
 };
 
 static const struct command commands[] = {
+    {"recover", lw_recover_command, "build the archive of a run that was killed"},
     {0},
 };
 
