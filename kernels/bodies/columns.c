@@ -1,0 +1,147 @@
+#include "kernels/bodies/columns.h"
+
+#include "tracing/support/error.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const lw_quantity_names[LW_QUANTITIES] = {"m", "x", "y", "z", "vx", "vy", "vz"};
+
+enum {
+    UNUSED = LW_QUANTITIES, /* a familiar column that is not needed */
+    UNKNOWN,
+    /* With this many quantities in it, a line is not prose. */
+    HEADER_QUANTITIES = 3
+};
+
+/* In lower case, with only letters and digits. */
+static const char *const spellings[] = {
+    " m mass masses ",
+    " x rx qx posx xpos positionx xposition ",
+    " y ry qy posy ypos positiony yposition ",
+    " z rz qz posz zpos positionz zposition ",
+    " vx velx xvel velocityx xvelocity xdot ",
+    " vy vely yvel velocityy yvelocity ydot ",
+    " vz velz zvel velocityz zvelocity zdot ",
+    [UNUSED] = " id i index name body type r radius eps softening phi potential ax ay az ",
+};
+
+static int meaning_of(const char *name)
+{
+    char key[24] = " ";
+    size_t length = 1;
+    for (; *name && length < sizeof key - 2; name++)
+        if (isalnum((unsigned char)*name) || *name & 0x80)
+            key[length++] = tolower((unsigned char)*name);
+    key[length] = ' ';
+    int meaning = 0;
+    while (meaning < UNKNOWN && !strstr(spellings[meaning], key))
+        meaning++;
+    return meaning;
+}
+
+static size_t count_quantities(char *const *names, size_t count)
+{
+    unsigned seen = 0;
+    for (size_t i = 0; i < count; i++)
+        seen |= 1U << meaning_of(names[i]);
+    return __builtin_popcount(seen & ((1U << LW_QUANTITIES) - 1));
+}
+
+static int assign(struct lw_columns *columns, char *const *names, size_t count)
+{
+    for (int quantity = 0; quantity < LW_QUANTITIES; quantity++) {
+        size_t found = 0;
+        for (size_t i = 0; i < count; i++)
+            if (meaning_of(names[i]) == quantity) {
+                columns->of[quantity] = i;
+                found++;
+            }
+        if (found != 1)
+            return lw_fail(EINVAL, "%s column is named %s", found ? "more than one" : "no",
+                           lw_quantity_names[quantity]);
+    }
+    columns->width = count;
+    return 0;
+}
+
+int lw_columns_parse(struct lw_columns *columns, const char *list)
+{
+    char *copy = lw_format("%s", list);
+    struct lw_fields names;
+    const int result = lw_split(copy, false, &names) ? assign(columns, names.field, names.count)
+                                                     : lw_fail(EINVAL, "there are too many columns");
+    free(copy);
+    return result;
+}
+
+/* Removes units and column numbers, as in "x [pc]", "x(2)" and "2:x". */
+static void drop_notes(char *text)
+{
+    char *to = text;
+    for (const char *from = text; *from; from++) {
+        const char *closing = *from == '(' ? strchr(from, ')') : *from == '[' ? strchr(from, ']') : NULL;
+        if (closing && strcspn(from, ",;") > (size_t)(closing - from)) {
+            from = closing;
+        } else if (*from == ':') {
+            while (to > text && isalnum((unsigned char)to[-1]))
+                to--;
+        } else {
+            *to++ = *from;
+        }
+    }
+    *to = '\0';
+}
+
+/* Finds the names among other words, as in "the columns are m x y z vx vy vz; G = 1". */
+static int from_prose(struct lw_columns *columns, char *text, size_t width)
+{
+    char *words[LW_MOST_FIELDS], *rest;
+    size_t count = 0;
+    for (char *word = strtok_r(text, " \t,;", &rest); word && count < LW_MOST_FIELDS;
+         word = strtok_r(NULL, " \t,;", &rest))
+        words[count++] = word;
+    if (count_quantities(words, count) < LW_QUANTITIES)
+        return 0;
+    for (size_t first = 0, end = 0; first < count; first = ++end) {
+        while (end < count && meaning_of(words[end]) != UNKNOWN)
+            end++;
+        if (end - first == width && !assign(columns, words + first, width))
+            return 1;
+    }
+    return lw_fail(EINVAL, "the names here do not match the %zu values of a row", width);
+}
+
+static int from_names(struct lw_columns *columns, const struct lw_fields *names, bool comment, size_t width)
+{
+    const size_t quantities = count_quantities(names->field, names->filled);
+    /* A column of notes may have no name, or nothing in the first row. */
+    const bool fits =
+        names->filled == width || (names->delimited && !comment && names->count >= LW_QUANTITIES);
+    if (!fits || (quantities < HEADER_QUANTITIES && (comment || !names->delimited || names->filled != width)))
+        return 0;
+    const int result = assign(columns, names->field, names->filled);
+    return result ? result : 1;
+}
+
+int lw_columns_from_line(struct lw_columns *columns, const char *line, bool comment, size_t width)
+{
+    char *as_names = lw_format("%s", line);
+    drop_notes(as_names);
+    char *as_prose = lw_format("%s", as_names);
+    struct lw_fields names;
+    int result = 0;
+    if (lw_split(as_names, false, &names)) {
+        result = from_names(columns, &names, comment, width);
+        if (!result)
+            result = from_prose(columns, as_prose, width);
+        if (!result && !comment && count_quantities(names.field, names.filled) > HEADER_QUANTITIES)
+            result = lw_fail(EINVAL, "this header names %zu columns, but a row has %zu values", names.filled,
+                             width);
+    }
+    free(as_names);
+    free(as_prose);
+    return result;
+}

@@ -1,0 +1,21 @@
+/* Which column of a table holds which quantity. */
+#ifndef LANEWAY_COLUMNS_H
+#define LANEWAY_COLUMNS_H
+
+#include "kernels/bodies/fields.h"
+
+extern const char *const lw_quantity_names[LW_QUANTITIES];
+
+struct lw_columns {
+    size_t width; /* 0 if the columns are not known */
+    size_t of[LW_QUANTITIES];
+};
+
+/* From a list such as "id,m,x,y,z,vx,vy,vz". Columns with other names are passed over. */
+int lw_columns_parse(struct lw_columns *columns, const char *list);
+
+/* From a line above rows of `width` fields, which is a header, a title or a comment. Returns 1 for a header
+ * and 0 for other text; a header that cannot be used is an error. */
+int lw_columns_from_line(struct lw_columns *columns, const char *line, bool comment, size_t width);
+
+#endif

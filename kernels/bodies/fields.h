@@ -1,0 +1,30 @@
+/* Cuts a line of a table into fields. Each line shows its own separator. */
+#ifndef LANEWAY_NBODY_FIELDS_H
+#define LANEWAY_NBODY_FIELDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    LW_MOST_FIELDS = 256,
+    LW_QUANTITIES = 7 /* m x y z vx vy vz */
+};
+
+struct lw_fields {
+    char *field[LW_MOST_FIELDS];
+    size_t count;
+    size_t filled;  /* the count without empty fields at the end */
+    bool delimited; /* by commas or semicolons, so that a field may be empty */
+};
+
+/* Turns what word processors make of spaces and minus signs back into them, and trims the line. */
+char *lw_tidy_line(char *line);
+
+/* Splits in place, and removes quotes and the blanks around each field. A '#' after a blank
+ * ends the line. False if there are too many fields. */
+bool lw_split(char *line, bool decimal_comma, struct lw_fields *fields);
+
+/* Whether the field was meant as a number, even if it is not a good one. */
+bool lw_looks_numeric(const char *field);
+
+#endif

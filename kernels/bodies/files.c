@@ -1,0 +1,195 @@
+#include "kernels/bodies/files.h"
+
+#include "kernels/bodies/tipsy.h"
+#include "tracing/support/error.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *const lw_file_format_names[LW_FILE_FORMATS] = {"table", "csv", "tipsy", "tipsy-big",
+                                                           "tipsy-little"};
+
+enum {
+    FIRST_READ = 1 << 16
+};
+
+#define MAGIC(bytes) bytes, sizeof(bytes) - 1
+
+static const struct {
+    const char *magic;
+    size_t length;
+    const char *verdict;
+} unsupported[] = {
+    {MAGIC("\x92\x0b"), "is a NEMO binary snapshot; convert it with snapprint options=m,x,y,z,vx,vy,vz"},
+    {MAGIC("\x92\x09"), "is a NEMO binary snapshot; convert it with snapprint options=m,x,y,z,vx,vy,vz"},
+    {MAGIC("\x89HDF"), "is HDF5; convert it to a table or to Tipsy"},
+    {MAGIC("\0\1\0\0"), "looks like a Gadget snapshot; convert it to a table or to Tipsy"},
+    {MAGIC("\x08\0\0\0HEAD"), "is a Gadget snapshot; convert it to a table or to Tipsy"},
+    {MAGIC("\x93NUMPY"), "is a NumPy array; write it with numpy.savetxt"},
+    {MAGIC("SIMPLE  ="), "is FITS; convert it to a table"},
+    {MAGIC("\x1f\x8b"), "is compressed; unpack it with gunzip"},
+    {MAGIC("PK\3\4"), "is a spreadsheet or a zip archive; save it as CSV, or unpack it"},
+    {MAGIC("\xff\xfe"), "is UTF-16 text; save it as UTF-8"},
+    {MAGIC("\xfe\xff"), "is UTF-16 text; save it as UTF-8"},
+};
+
+enum lw_file_format lw_file_format_for(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    if (extension && !strcasecmp(extension, ".csv"))
+        return LW_CSV;
+    if (extension && (!strcasecmp(extension, ".tipsy") || !strcasecmp(extension, ".std")))
+        return LW_TIPSY;
+    return LW_TABLE;
+}
+
+static int check_text(const unsigned char *bytes, size_t size)
+{
+    for (size_t i = 0; i < sizeof unsupported / sizeof *unsupported; i++)
+        if (size >= unsupported[i].length && !memcmp(bytes, unsupported[i].magic, unsupported[i].length))
+            return lw_fail(ENOTSUP, "unsupported format: this %s", unsupported[i].verdict);
+    if (memchr(bytes, '\0', size))
+        return lw_fail(ENOTSUP,
+                       "unsupported format: this is binary but not Tipsy; convert it to a table of text");
+    return 0;
+}
+
+/* Ends the bytes with a zero. It stops early at what is neither Tipsy nor text, however much follows. */
+static int read_all(FILE *file, unsigned char **bytes, size_t *size)
+{
+    for (size_t room = FIRST_READ;; room *= 2) {
+        *bytes = lw_resize(*bytes, room + 1, 1);
+        *size += fread(*bytes + *size, 1, room - *size, file);
+        (*bytes)[*size] = '\0';
+        if (ferror(file))
+            return lw_fail(EIO, "%s", strerror(errno));
+        const int result = lw_tipsy_recognise(*bytes, *size) ? 0 : check_text(*bytes, *size);
+        if (result || *size < room)
+            return result;
+    }
+}
+
+static int read_from(struct lw_bodies *bodies, FILE *file, const struct lw_table_hints *hints)
+{
+    unsigned char *bytes = NULL;
+    size_t size = 0;
+    int result = read_all(file, &bytes, &size);
+    if (!result && lw_tipsy_recognise(bytes, size)) {
+        bodies->tipsy = bytes;
+        bodies->tipsy_size = size;
+        return lw_tipsy_parse(bodies);
+    }
+    if (!result)
+        result = lw_table_parse(bodies, (char *)bytes, hints);
+    free(bytes);
+    return result;
+}
+
+int lw_bodies_read(struct lw_bodies *bodies, const char *path, const struct lw_table_hints *hints)
+{
+    FILE *file = strcmp(path, "-") ? fopen(path, "rb") : stdin;
+    if (!file)
+        return lw_fail(EIO, "cannot read %s: %s", path, strerror(errno));
+    const int result = read_from(bodies, file, hints);
+    if (file != stdin)
+        fclose(file);
+    if (!result)
+        return 0;
+    lw_bodies_clear(bodies);
+    return lw_fail(-result, "%s: %s", path, lw_error());
+}
+
+/* A device or a pipe is written in place; a file is written beside its path, and then takes that over. */
+struct target {
+    char *path, *draft;
+    mode_t mode; /* of the file that is replaced, or 0 */
+};
+
+static struct target target_for(const char *pattern, double step)
+{
+    const char *mark = strstr(pattern, "{step}");
+    struct target target = {.path = mark ? lw_format("%.*s%06.0f%s", (int)(mark - pattern), pattern, step,
+                                                     mark + strlen("{step}"))
+                                         : lw_format("%s", pattern)};
+    struct stat status;
+    if (!stat(target.path, &status)) {
+        target.mode = status.st_mode;
+        if (!S_ISREG(status.st_mode))
+            return target;
+        char *real = realpath(target.path, NULL);
+        if (real) {
+            free(target.path);
+            target.path = real;
+        }
+    }
+    target.draft = lw_format("%s.partial", target.path);
+    return target;
+}
+
+static int print(const struct lw_bodies *bodies, enum lw_file_format format, FILE *file)
+{
+    if (format >= LW_TIPSY)
+        return lw_tipsy_print(bodies,
+                              format == LW_TIPSY       ? LW_ORDER_OF_INPUT
+                              : format == LW_TIPSY_BIG ? LW_BIG_ENDIAN
+                                                       : LW_LITTLE_ENDIAN,
+                              file);
+    lw_table_print(bodies, format == LW_CSV, file);
+    return 0;
+}
+
+static int system_failure(void)
+{
+    return lw_fail(EIO, "%s", strerror(errno));
+}
+
+static int write_to(const struct target *target, const struct lw_bodies *bodies, enum lw_file_format format)
+{
+    FILE *file = fopen(target->draft ? target->draft : target->path, "wb");
+    if (!file)
+        return system_failure();
+    if (target->draft && target->mode)
+        fchmod(fileno(file), target->mode & ACCESSPERMS);
+    int result = print(bodies, format, file);
+    if (!result && (fflush(file) || ferror(file) || (target->draft && fsync(fileno(file)))))
+        result = system_failure();
+    if (fclose(file) && !result)
+        result = system_failure();
+    return result;
+}
+
+static int finish(struct target *target, int result)
+{
+    if (result)
+        lw_fail(-result, "cannot write %s: %s", target->path, lw_error());
+    if (target->draft)
+        unlink(target->draft);
+    free(target->draft);
+    free(target->path);
+    return result;
+}
+
+int lw_bodies_write(const struct lw_bodies *bodies, const char *path, enum lw_file_format format)
+{
+    struct target target = target_for(path, bodies->settings.step);
+    int result = write_to(&target, bodies, format);
+    if (!result && target.draft && rename(target.draft, target.path))
+        result = system_failure();
+    return finish(&target, result);
+}
+
+int lw_bodies_try_writing(const struct lw_bodies *bodies, const char *path, enum lw_file_format format)
+{
+    struct target target = target_for(path, bodies->settings.step);
+    if (S_ISDIR(target.mode))
+        return finish(&target, lw_fail(EISDIR, "%s", strerror(EISDIR)));
+    if (target.mode && access(target.path, W_OK))
+        return finish(&target, system_failure());
+    /* Only Tipsy can refuse a body, and a large table takes seconds. */
+    struct lw_bodies trial = *bodies;
+    trial.count = format >= LW_TIPSY ? bodies->count : 0;
+    return finish(&target, target.draft ? write_to(&target, &trial, format) : 0);
+}

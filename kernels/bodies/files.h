@@ -1,0 +1,31 @@
+/* Files of bodies. Errors name the file. */
+#ifndef LANEWAY_NBODY_FILES_H
+#define LANEWAY_NBODY_FILES_H
+
+#include "kernels/bodies/table.h"
+
+enum lw_file_format {
+    LW_TABLE,
+    LW_CSV,
+    LW_TIPSY,
+    LW_TIPSY_BIG,
+    LW_TIPSY_LITTLE,
+    LW_FILE_FORMATS
+};
+
+extern const char *const lw_file_format_names[LW_FILE_FORMATS];
+
+/* By the file's extension. */
+enum lw_file_format lw_file_format_for(const char *path);
+
+/* The content tells the format. "-" is the standard input. `bodies` is clear before, and after an error. */
+int lw_bodies_read(struct lw_bodies *bodies, const char *path, const struct lw_table_hints *hints);
+
+/* The file holds either what it held before or all of the new content, whenever the process dies. "{step}"
+ * in the path stands for the step. */
+int lw_bodies_write(const struct lw_bodies *bodies, const char *path, enum lw_file_format format);
+
+/* Fails now if writing is bound to fail later, and changes nothing. */
+int lw_bodies_try_writing(const struct lw_bodies *bodies, const char *path, enum lw_file_format format);
+
+#endif

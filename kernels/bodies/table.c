@@ -1,0 +1,320 @@
+#include "kernels/bodies/table.h"
+
+#include "kernels/bodies/lines.h"
+#include "tracing/support/error.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char SNAPSHOT_MARK[] = " laneway-nbody schema=";
+static const char COLUMNS_ADVICE[] = "name the columns, as in --columns m,x,y,z,vx,vy,vz";
+
+enum {
+    SNAPSHOT_SCHEMA = 1
+};
+
+/* A line of text above the first row. */
+struct heading {
+    size_t line;
+    const char *text;
+    bool comment;
+    size_t words;
+};
+
+struct reader {
+    struct lw_bodies *bodies;
+    struct lw_lines lines;
+    struct heading *headings;
+    size_t heading_count;
+    struct lw_columns columns;
+    bool assumed; /* nothing named the columns */
+    size_t count_line;
+    double count;
+    double first_id;
+};
+
+static double *quantity_of(struct lw_body *body, size_t quantity)
+{
+    return quantity == 0   ? &body->mass
+           : quantity <= 3 ? &body->position[quantity - 1]
+                           : &body->velocity[quantity - 4];
+}
+
+static struct lw_body *append(struct lw_bodies *bodies)
+{
+    if (!(bodies->count & (bodies->count - 1)))
+        bodies->body = lw_resize(bodies->body, bodies->count ? 2 * bodies->count : 1, sizeof *bodies->body);
+    return memset(&bodies->body[bodies->count++], 0, sizeof *bodies->body);
+}
+
+/* The next line that is not a comment. */
+static int next_row(struct reader *reader)
+{
+    int result;
+    do
+        result = lw_lines_next(&reader->lines);
+    while (result > 0 && reader->lines.comment);
+    return result;
+}
+
+static int set_count(struct reader *reader, const char *text)
+{
+    reader->count_line = reader->lines.number;
+    if (!lw_parse_whole(text, 0, &reader->count))
+        return lw_line_fail(reader->count_line, "'%.60s' is neither a count of bodies nor a whole row", text);
+    return 0;
+}
+
+static int read_setting(struct reader *reader, char *name)
+{
+    char *value = strchrnul(name, '=');
+    if (*value)
+        *value++ = '\0';
+    if (!strcmp(name, "bodies"))
+        return set_count(reader, value);
+    if (lw_settings_set(&reader->bodies->settings, name, value))
+        return lw_line_fail(reader->lines.number, "%s", lw_error());
+    return 0;
+}
+
+static int read_snapshot_line(struct reader *reader)
+{
+    char *copy = lw_format("%s", reader->lines.text + strlen(SNAPSHOT_MARK)), *rest;
+    const char *separators = " \t,;\"", *schema = strtok_r(copy, separators, &rest);
+    int result = 0;
+    if (!schema || strtol(schema, NULL, 10) != SNAPSHOT_SCHEMA)
+        result = lw_line_fail(reader->lines.number, "this snapshot is from another version of Laneway");
+    for (char *word; !result && (word = strtok_r(NULL, separators, &rest));)
+        result = read_setting(reader, word);
+    free(copy);
+    return result;
+}
+
+/* Reads numbers wherever the lines break, as NEMO does. */
+static int next_number(struct reader *reader, size_t *field, double *number)
+{
+    if (++*field >= reader->lines.fields.filled) {
+        const int result = next_row(reader);
+        if (result <= 0)
+            return result ? result
+                          : lw_line_fail(reader->count_line,
+                                         "the count is %.15g bodies, but the file ends early", reader->count);
+        *field = 0;
+    }
+    return lw_lines_number(&reader->lines, *field, number);
+}
+
+/* After the count and the number of dimensions: the time, all masses, all positions, all velocities. */
+static int read_nemo_blocks(struct reader *reader)
+{
+    struct lw_bodies *bodies = reader->bodies;
+    size_t field = 0;
+    int result = next_number(reader, &field, &bodies->settings.time);
+    while (!result && bodies->count < reader->count)
+        result = next_number(reader, &field, &append(bodies)->mass);
+    for (size_t first = 1; first < LW_QUANTITIES; first += 3)
+        for (size_t at = 0; !result && at < 3 * bodies->count; at++)
+            result = next_number(reader, &field, quantity_of(&bodies->body[at / 3], first + at % 3));
+    for (size_t i = 0; !result && i < bodies->count; i++)
+        if (lw_body_fault(&bodies->body[i]))
+            result = lw_fail(EINVAL, "body %zu: %s", i + 1, lw_body_fault(&bodies->body[i]));
+    if (!result && (field + 1 < reader->lines.fields.filled || next_row(reader)))
+        result = lw_line_fail(reader->lines.number,
+                              "more follows the %zu bodies of this NEMO snapshot; keep one "
+                              "snapshot, with masses, positions and velocities only",
+                              bodies->count);
+    return result;
+}
+
+/* A first row with a flaw must not pass for a title, nor a header such as "1:m 2:x" for a row. */
+static bool is_row(const struct lw_lines *lines)
+{
+    const struct lw_fields *fields = &lines->fields;
+    size_t numbers = 0, words = 0;
+    for (size_t i = 0; i < fields->filled; i++)
+        if (lw_looks_numeric(fields->field[i]))
+            numbers++;
+        else if (*fields->field[i])
+            words++;
+    const bool wide = fields->filled >= LW_QUANTITIES;
+    if (numbers <= 2 * words && !(wide && numbers >= (fields->delimited ? 1 : 4)))
+        return false;
+    return lw_columns_from_line(&(struct lw_columns){0}, lines->text, true, fields->filled) != 1;
+}
+
+static void keep_heading(struct reader *reader)
+{
+    const struct lw_lines *lines = &reader->lines;
+    reader->headings = lw_resize(reader->headings, reader->heading_count + 1, sizeof *reader->headings);
+    reader->headings[reader->heading_count++] = (struct heading){lines->number, lines->text, lines->comment,
+                                                                 lines->comment ? 0 : lines->fields.filled};
+}
+
+/* "N" or "N time". */
+static int read_count_line(struct reader *reader)
+{
+    const struct lw_lines *lines = &reader->lines;
+    const int result = set_count(reader, lines->fields.field[0]);
+    return result || lines->fields.filled == 1 ? result
+                                               : lw_lines_number(lines, 1, &reader->bodies->settings.time);
+}
+
+/* Returns 1 at the first row, or 0 if the text holds no table. */
+static int read_preamble(struct reader *reader)
+{
+    const struct lw_lines *lines = &reader->lines;
+    int result;
+    while ((result = lw_lines_next(&reader->lines)) > 0) {
+        if (lines->comment && !strncmp(lines->text, SNAPSHOT_MARK, strlen(SNAPSHOT_MARK)))
+            result = read_snapshot_line(reader);
+        else if (lines->comment || !is_row(lines))
+            keep_heading(reader);
+        else if (reader->count_line && lines->fields.filled == 1 && !strcmp(lines->fields.field[0], "3"))
+            return read_nemo_blocks(reader);
+        else if (reader->count_line || lines->fields.filled > 2)
+            return 1;
+        else
+            result = read_count_line(reader);
+        if (result < 0)
+            break;
+    }
+    return result;
+}
+
+static int assume_columns(struct reader *reader, size_t width)
+{
+    const struct lw_lines *lines = &reader->lines;
+    if (width < LW_QUANTITIES)
+        return lw_line_fail(
+            lines->number, "this row is short: it has %zu values, and a body needs the 7 of m x y z vx vy vz",
+            width);
+    if (width > LW_QUANTITIES + 1)
+        return lw_line_fail(
+            lines->number,
+            "this row has %zu values and no header says what they are; %s, with - for each to pass over%s",
+            width, COLUMNS_ADVICE,
+            lines->fields.delimited ? ". Decimal commas need semicolons between values, and --decimal-comma"
+                                    : "");
+    for (const struct heading *heading = reader->headings; heading < reader->headings + reader->heading_count;
+         heading++)
+        if (heading->words == width)
+            lw_warn("line %zu is taken for a title, and the columns for %sm x y z vx vy vz; --columns names "
+                    "others",
+                    heading->line, width > LW_QUANTITIES ? "id " : "");
+    reader->assumed = true;
+    return lw_columns_parse(&reader->columns,
+                            width > LW_QUANTITIES ? "id,m,x,y,z,vx,vy,vz" : "m,x,y,z,vx,vy,vz");
+}
+
+/* A true header goes before a comment, and of each kind the one nearest to the rows. */
+static int choose_columns(struct reader *reader)
+{
+    const size_t width = reader->lines.fields.filled;
+    for (int comment = 0; comment < 2; comment++)
+        for (size_t i = reader->heading_count; i-- && !reader->columns.width;) {
+            const struct heading *heading = &reader->headings[i];
+            if (heading->comment == comment &&
+                lw_columns_from_line(&reader->columns, heading->text, comment, width) < 0)
+                return lw_line_fail(heading->line, "%s (the rows begin on line %zu); %s", lw_error(),
+                                    reader->lines.number, COLUMNS_ADVICE);
+        }
+    return reader->columns.width ? 0 : assume_columns(reader, width);
+}
+
+/* The first of eight nameless columns is an id if it is always -1, as in NBabel, or counts from 0 or 1. */
+static int check_id(struct reader *reader)
+{
+    const char *text = reader->lines.fields.field[0];
+    char *end;
+    const double id = strtol(text, &end, 10), before = reader->bodies->count;
+    if (before == 0)
+        reader->first_id = id;
+    double number = NAN;
+    const bool unnumbered = reader->first_id == -1 && lw_parse_number(text, &number) && number == -1;
+    if (unnumbered || (*text && !*end && (reader->first_id == 0 || reader->first_id == 1) &&
+                       id == reader->first_id + before))
+        return 0;
+    return lw_line_fail(
+        reader->lines.number,
+        "of eight columns, the first may be an id or the second a radius; say which with --columns "
+        "id,m,x,y,z,vx,vy,vz or --columns m,radius,x,y,z,vx,vy,vz");
+}
+
+static int check_width(const struct reader *reader)
+{
+    const struct lw_fields *fields = &reader->lines.fields;
+    const size_t width = reader->columns.width, line = reader->lines.number;
+    if (fields->count < width)
+        return lw_line_fail(line, "this row is short: it has %zu of %zu values", fields->filled, width);
+    if (fields->filled > width)
+        return lw_line_fail(
+            line, "this row has %zu values, but the table has %zu columns%s", fields->filled, width,
+            fields->delimited ? "; decimal commas need semicolons between values, and --decimal-comma" : "");
+    return 0;
+}
+
+static int read_row(struct reader *reader)
+{
+    struct lw_body body;
+    int result = check_width(reader);
+    if (!result && reader->assumed && reader->columns.width > LW_QUANTITIES)
+        result = check_id(reader);
+    for (size_t quantity = 0; !result && quantity < LW_QUANTITIES; quantity++)
+        result = lw_lines_number(&reader->lines, reader->columns.of[quantity], quantity_of(&body, quantity));
+    if (result)
+        return result;
+    if (lw_body_fault(&body))
+        return lw_line_fail(reader->lines.number, "%s; if the columns are in another order, %s",
+                            lw_body_fault(&body), COLUMNS_ADVICE);
+    *append(reader->bodies) = body;
+    return 0;
+}
+
+static int read_rows(struct reader *reader)
+{
+    int result = choose_columns(reader);
+    while (!result && !(result = read_row(reader)) && (result = next_row(reader)) > 0)
+        result = 0;
+    if (!result && reader->first_id == 1)
+        lw_warn("the first of eight columns counts from 1, and is taken for an id; --columns names others");
+    return result;
+}
+
+int lw_table_parse(struct lw_bodies *bodies, char *text, const struct lw_table_hints *hints)
+{
+    struct reader reader = {.bodies = bodies,
+                            .lines = {.rest = text, .decimal_comma = hints->decimal_comma},
+                            .columns = hints->columns};
+    int result = read_preamble(&reader);
+    if (result > 0)
+        result = read_rows(&reader);
+    free(reader.lines.scratch);
+    free(reader.headings);
+    if (result)
+        return result;
+    if (reader.count_line && reader.count != bodies->count)
+        return lw_line_fail(
+            reader.count_line,
+            "the count is %.15g bodies, but %zu follow; if none is missing, correct or delete this line",
+            reader.count, bodies->count);
+    return bodies->count ? 0
+                         : lw_fail(EINVAL, "no bodies found: a table has a row of m x y z vx vy vz for each");
+}
+
+void lw_table_print(const struct lw_bodies *bodies, bool csv, FILE *file)
+{
+    const char separator = csv ? ',' : ' ';
+    if (!csv) {
+        fprintf(file, "#%s%d bodies=%zu", SNAPSHOT_MARK, SNAPSHOT_SCHEMA, bodies->count);
+        lw_settings_print(&bodies->settings, file);
+        fputs("\n# ", file);
+    }
+    for (size_t quantity = 0; quantity < LW_QUANTITIES; quantity++)
+        fprintf(file, "%s%c", lw_quantity_names[quantity], quantity + 1 < LW_QUANTITIES ? separator : '\n');
+    for (size_t i = 0; i < bodies->count; i++)
+        for (size_t quantity = 0; quantity < LW_QUANTITIES; quantity++)
+            fprintf(file, "%.17g%c", *quantity_of(&bodies->body[i], quantity),
+                    quantity + 1 < LW_QUANTITIES ? separator : '\n');
+}

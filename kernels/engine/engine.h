@@ -1,0 +1,55 @@
+/* What the task graph needs of Laneway or of StarPU-MPI. Each program links one of the two.
+ *
+ * With Laneway one process runs the program. With StarPU-MPI every rank does, and all make the same calls
+ * in the same order. Errors are reported as in error.h. */
+#ifndef LANEWAY_ENGINE_H
+#define LANEWAY_ENGINE_H
+
+#include <starpu.h>
+#include <stdbool.h>
+
+/* The lanes that one process of the program drives. */
+struct lw_node {
+    unsigned cpu_lanes, cuda_lanes;
+};
+
+struct lw_job {
+    struct starpu_codelet *codelet;
+    struct starpu_data_descr *buffers;
+    int buffer_count;
+    void *argument;
+    size_t argument_size;
+    double flops;
+    int priority;
+    unsigned long long where;
+    int lane; /* or -1 for any */
+};
+
+extern const char lw_engine_name[], lw_engine_program[];
+extern const bool lw_engine_pins; /* whether a job may name its lane */
+
+int lw_engine_start(void);
+void lw_engine_stop(void);
+
+/* The first node leads: it reads, writes and reports. */
+const struct lw_node *lw_engine_nodes(size_t *count);
+bool lw_engine_leads(void);
+
+/* Gives every node the leader's bytes. */
+void lw_engine_share(void *memory, size_t bytes);
+
+/* A job runs on the node that owns the handles that it writes. */
+void lw_engine_adopt(starpu_data_handle_t handle, size_t owner);
+void lw_engine_unregister(starpu_data_handle_t handle);
+
+/* Until the release, the leader may read the memory that the handle was registered with. */
+int lw_engine_acquire(starpu_data_handle_t handle);
+void lw_engine_release(starpu_data_handle_t handle);
+
+int lw_engine_submit(const struct lw_job *job);
+int lw_engine_wait(void);
+
+void lw_engine_begin_step(unsigned long step);
+void lw_engine_end_step(void);
+
+#endif

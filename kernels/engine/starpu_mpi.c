@@ -1,0 +1,130 @@
+/* Full StarPU-MPI: every rank unrolls the graph, and runs the tasks whose output it owns. Its cache of
+ * transfers is on, so that a block's points cross to a rank once in a step. */
+#include "kernels/engine/engine.h"
+
+#include "tracing/support/error.h"
+
+#include <starpu_mpi.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+const char lw_engine_name[] = "starpu-mpi", lw_engine_program[] = "laneway-nbody-mpi";
+const bool lw_engine_pins = false;
+
+enum {
+    LEADER = 0,
+    SHARING_TAG = 0,
+    LARGEST_MESSAGE = 1 << 30,
+    /* Every rank would otherwise hold the tasks of a whole run at once. */
+    STEPS_BETWEEN_WAITS = 256
+};
+
+static struct lw_node *nodes;
+static int rank, ranks;
+
+static int checked(int result)
+{
+    return result < 0 ? lw_fail(-result, "StarPU-MPI: %s", strerror(-result)) : 0;
+}
+
+/* Through StarPU-MPI, whose thread is the only one that may call MPI. */
+static void broadcast(void *memory, size_t bytes, int root)
+{
+    starpu_data_handle_t handle;
+    starpu_variable_data_register(&handle, STARPU_MAIN_RAM, (uintptr_t)memory, bytes);
+    if (rank != root)
+        starpu_mpi_recv(handle, root, SHARING_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    for (int peer = 0; rank == root && peer < ranks; peer++)
+        if (peer != root)
+            starpu_mpi_send(handle, peer, SHARING_TAG, MPI_COMM_WORLD);
+    starpu_data_unregister(handle);
+}
+
+int lw_engine_start(void)
+{
+    /* Its default of ten sends at a time holds back a burst. In StarPU 1.3, 0 would allow none. */
+    setenv("STARPU_MPI_NDETACHED_SEND", "1000000", 0);
+    const int result = checked(starpu_mpi_init_conf(NULL, NULL, 1, MPI_COMM_WORLD, NULL));
+    if (result)
+        return result;
+    rank = starpu_mpi_world_rank();
+    ranks = starpu_mpi_world_size();
+    nodes = lw_allocate(ranks, sizeof *nodes);
+    nodes[rank] = (struct lw_node){starpu_cpu_worker_get_count(), starpu_cuda_worker_get_count()};
+    for (int root = 0; root < ranks; root++)
+        broadcast(&nodes[root], sizeof *nodes, root);
+    return 0;
+}
+
+void lw_engine_stop(void)
+{
+    starpu_mpi_shutdown();
+    free(nodes);
+}
+
+const struct lw_node *lw_engine_nodes(size_t *count)
+{
+    *count = ranks;
+    return nodes;
+}
+
+bool lw_engine_leads(void)
+{
+    return rank == LEADER;
+}
+
+void lw_engine_share(void *memory, size_t bytes)
+{
+    for (size_t done = 0; done < bytes; done += LARGEST_MESSAGE)
+        broadcast((char *)memory + done, MIN(bytes - done, LARGEST_MESSAGE), LEADER);
+}
+
+void lw_engine_adopt(starpu_data_handle_t handle, size_t owner)
+{
+    static starpu_mpi_tag_t last_tag = SHARING_TAG;
+    starpu_mpi_data_register(handle, ++last_tag, (int)owner);
+}
+
+void lw_engine_unregister(starpu_data_handle_t handle)
+{
+    starpu_data_unregister_no_coherency(handle);
+}
+
+int lw_engine_acquire(starpu_data_handle_t handle)
+{
+    starpu_mpi_get_data_on_node(MPI_COMM_WORLD, handle, LEADER);
+    return rank == LEADER ? checked(starpu_data_acquire(handle, STARPU_R)) : 0;
+}
+
+void lw_engine_release(starpu_data_handle_t handle)
+{
+    if (rank == LEADER)
+        starpu_data_release(handle);
+}
+
+int lw_engine_submit(const struct lw_job *job)
+{
+    return checked(starpu_mpi_task_insert(MPI_COMM_WORLD, job->codelet, STARPU_DATA_MODE_ARRAY, job->buffers,
+                                          job->buffer_count, STARPU_VALUE, job->argument, job->argument_size,
+                                          STARPU_FLOPS, job->flops, STARPU_PRIORITY, job->priority,
+                                          STARPU_EXECUTE_WHERE, job->where, 0));
+}
+
+int lw_engine_wait(void)
+{
+    starpu_mpi_wait_for_all(MPI_COMM_WORLD);
+    return checked(starpu_mpi_barrier(MPI_COMM_WORLD));
+}
+
+void lw_engine_begin_step(unsigned long step)
+{
+    if (step % STEPS_BETWEEN_WAITS == 0)
+        starpu_mpi_wait_for_all(MPI_COMM_WORLD);
+    starpu_iteration_push(step);
+}
+
+void lw_engine_end_step(void)
+{
+    starpu_iteration_pop();
+}

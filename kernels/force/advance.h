@@ -1,0 +1,79 @@
+/* The leapfrog's work on one body between two force evaluations, for the host and the device alike. */
+#ifndef LANEWAY_ADVANCE_H
+#define LANEWAY_ADVANCE_H
+
+#include "kernels/force/force.h"
+
+#ifdef __CUDACC__
+#define LW_ANYWHERE __host__ __device__
+#else
+#define LW_ANYWHERE
+#endif
+
+enum {
+    LW_MOST_SUMS = 128
+};
+
+/* Points are measured from `origin` and scaled by powers of two, so that any units suit FP32. */
+struct lw_frame {
+    double origin[3];
+    double per_length, per_mass;
+    double acceleration; /* in the user's units, of a sum of 1 */
+};
+
+struct lw_move {
+    struct lw_frame frame;
+    double ending, beginning; /* the lengths of the step that ends and of the one that begins, or 0 */
+    enum lw_precision precision;
+};
+
+/* Without sums, the state's acceleration stands. */
+struct lw_advance {
+    struct lw_move move;
+    double *state;
+    void *points;
+    size_t stride, bodies;
+    unsigned sum_count;
+    const double *sums[LW_MOST_SUMS];
+};
+
+LW_ANYWHERE static inline void lw_put_point(const struct lw_advance *work, size_t at, double value)
+{
+    if (work->move.precision == LW_FP32)
+        ((float *)work->points)[at] = (float)value;
+    else
+        ((double *)work->points)[at] = value;
+}
+
+LW_ANYWHERE static inline void lw_advance_along(const struct lw_advance *work, size_t at)
+{
+    double *velocity = work->state + LW_VELOCITY * work->stride + at;
+    double *acceleration = work->state + LW_ACCELERATION * work->stride + at;
+    if (work->sum_count) {
+        double sum = 0;
+        for (unsigned s = 0; s < work->sum_count; s++)
+            sum += work->sums[s][at];
+        *acceleration = sum * work->move.frame.acceleration;
+    }
+    /* Two kicks rather than one, so that a run which stops between them rounds in the same way. */
+    *velocity += *acceleration * (work->move.ending / 2);
+    *velocity += *acceleration * (work->move.beginning / 2);
+    work->state[at] += *velocity * work->move.beginning;
+}
+
+/* `body` may be any below the stride. */
+LW_ANYWHERE static inline void lw_advance_body(const struct lw_advance *work, size_t body)
+{
+    const struct lw_frame *frame = &work->move.frame;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const size_t at = axis * work->stride + body;
+        if (body < work->bodies)
+            lw_advance_along(work, at);
+        lw_put_point(work, at,
+                     body < work->bodies ? (work->state[at] - frame->origin[axis]) * frame->per_length : 0);
+    }
+    const size_t at = LW_MASS * work->stride + body;
+    lw_put_point(work, at, work->state[at] * frame->per_mass);
+}
+
+#endif

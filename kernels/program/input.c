@@ -1,0 +1,69 @@
+#include "kernels/program/input.h"
+
+#include "kernels/simulation/frame.h"
+#include "tracing/support/error.h"
+
+#include <errno.h>
+#include <math.h>
+
+static struct lw_settings defaults_for(const struct lw_options *options)
+{
+    return (struct lw_settings){.dt = 0.001,
+                                .softening = options->input ? 0 : 0.01,
+                                .gravity = 1,
+                                .precision = options->input ? 64 : 32,
+                                .steps = isfinite(options->seconds) ? INFINITY : 10,
+                                .energy_start = NAN};
+}
+
+static int check_resumable(const struct lw_options *options, struct lw_settings *recorded)
+{
+    const struct lw_settings *given = &options->settings;
+    if (isnan(recorded->step))
+        return lw_fail(EINVAL,
+                       "%s is not a snapshot in the table format; begin a new run from it with --input",
+                       options->input);
+    if (given->steps < recorded->step)
+        return lw_fail(EINVAL, "%s is at step %.0f already, and --steps counts from the beginning of the run",
+                       options->input, recorded->step);
+    if (isnan(given->steps) && isnan(recorded->steps) && !isfinite(options->seconds))
+        return lw_fail(EINVAL, "the run of %s has no last step; give --steps or --seconds", options->input);
+    /* Other physics has another energy. */
+    if (fabs(given->softening - recorded->softening) > 0 || fabs(given->gravity - recorded->gravity) > 0)
+        recorded->energy_start = NAN;
+    return 0;
+}
+
+static int read_file(struct lw_bodies *bodies, const struct lw_options *options)
+{
+    int result = lw_bodies_read(bodies, options->input, &options->hints);
+    if (!result)
+        result = lw_bodies_fit(bodies->count);
+    if (result || options->resume)
+        return result ? result : check_resumable(options, &bodies->settings);
+    /* A new run keeps a snapshot's physics and clock, but not its schedule. */
+    struct lw_settings *recorded = &bodies->settings;
+    recorded->step = recorded->steps = recorded->snapshot_every = recorded->energy_start = NAN;
+    return 0;
+}
+
+int lw_input_load(struct lw_bodies *bodies, const struct lw_options *options)
+{
+    int result = options->input ? read_file(bodies, options) : lw_bodies_fit(options->bodies);
+    if (result)
+        return result;
+    const struct lw_settings recorded = bodies->settings, defaults = defaults_for(options);
+    bodies->settings = options->settings;
+    lw_settings_fill(&bodies->settings, &recorded);
+    lw_settings_fill(&bodies->settings, &defaults);
+    if (options->input)
+        result = lw_check_coincidence(bodies);
+    else
+        lw_bodies_plummer(bodies, options->bodies, options->seed, bodies->settings.gravity);
+    if (result || !options->output)
+        return result;
+    if (bodies->settings.snapshot_every && options->format != LW_TABLE)
+        lw_warn("a run can resume only from snapshots in the table format, and these are %s",
+                lw_file_format_names[options->format]);
+    return lw_bodies_try_writing(bodies, options->output, options->format);
+}

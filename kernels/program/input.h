@@ -1,0 +1,10 @@
+#ifndef LANEWAY_NBODY_INPUT_H
+#define LANEWAY_NBODY_INPUT_H
+
+#include "kernels/program/options.h"
+
+/* Reads or makes the bodies, settles every setting but the starting energy, and checks all that can be
+ * checked before the run. */
+int lw_input_load(struct lw_bodies *bodies, const struct lw_options *options);
+
+#endif

@@ -1,0 +1,205 @@
+#include "config.h"
+
+#include "kernels/program/options.h"
+
+#include "kernels/engine/engine.h"
+#include "tracing/support/error.h"
+
+#include <argp.h>
+#include <math.h>
+#include <string.h>
+
+enum key {
+    INPUT = 256,
+    BODIES,
+    SEED,
+    COLUMNS,
+    DECIMAL_COMMA,
+    RESUME,
+    SECONDS,
+    OUTPUT,
+    OUTPUT_FORMAT,
+    JSON,
+    NO_ENERGY,
+    PROGRESS,
+    QUIET,
+    BLOCKS,
+    CYCLIC,
+    /* These set the setting of their name. */
+    STEPS,
+    DT,
+    SOFTENING,
+    GRAVITY,
+    PRECISION,
+    SNAPSHOT_EVERY
+};
+
+enum {
+    DEFAULT_BODIES = 16384,
+    MOST_BLOCKS = 4096
+};
+
+static const struct argp_option table[] = {
+    {.doc = "Bodies:"},
+    {"input", INPUT, "FILE", .doc = "A table of m x y z vx vy vz, or Tipsy; - is the standard input"},
+    {"bodies", BODIES, "N", .doc = "A Plummer sphere of N bodies (the default, with 16384)"},
+    {"seed", SEED, "N", .doc = "The sphere's seed (1)"},
+    {"columns", COLUMNS, "LIST",
+     .doc = "The table's columns, as in id,m,x,y,z,vx,vy,vz; other names are passed over"},
+    {"decimal-comma", DECIMAL_COMMA, .doc = "The table writes 1,5 for 1.5"},
+    {"resume", RESUME, "FILE", .doc = "Finish the run that wrote this snapshot, with its settings"},
+    {.doc = "Integration:"},
+    {"steps", STEPS, "S", .doc = "Stop after step S (10)"},
+    {"seconds", SECONDS, "X", .doc = "Stop after about X seconds of stepping"},
+    {"dt", DT, "X", .doc = "The length of a step (0.001)"},
+    {"softening", SOFTENING, "X", .doc = "Plummer softening length (0 for a file, 0.01 for a sphere)"},
+    {"G", GRAVITY, "X", .doc = "The gravitational constant (1; 6.6743e-11 for SI)"},
+    {"precision", PRECISION, "32|64", .doc = "Of the forces (64 for a file, 32 for a sphere)"},
+    {.doc = "Results:"},
+    {"output", OUTPUT, "FILE", .doc = "Write the bodies at the end; {step} in FILE stands for the step"},
+    {"output-format", OUTPUT_FORMAT, "NAME",
+     .doc = "table, csv, tipsy, tipsy-big or tipsy-little (by FILE's extension)"},
+    {"snapshot-every", SNAPSHOT_EVERY, "K", .doc = "Also write the output every K steps"},
+    {"json", JSON, .doc = "Print the summary as JSON"},
+    {"no-energy", NO_ENERGY, .doc = "Skip the two energy passes"},
+    {"progress", PROGRESS, .doc = "Show progress even if the standard error is no terminal"},
+    {"quiet", QUIET, .doc = "Show no progress"},
+    {.doc = "Tasks:"},
+    {"blocks", BLOCKS, "B", .doc = "Cut the bodies into B blocks (sized for the lanes)"},
+    {"cyclic", CYCLIC, .doc = "Deal force tasks to all lanes in turn, however slow (Laneway only)"},
+    {0},
+};
+
+static const char *name_of(int key)
+{
+    const struct argp_option *option = table;
+    while (option->key != key)
+        option++;
+    return option->name;
+}
+
+static double whole(struct argp_state *state, int key, const char *text, double least, double most)
+{
+    double number = least;
+    if (!lw_parse_whole(text, least, &number))
+        argp_error(state, "--%s takes a whole number, %g or more, not '%s'", name_of(key), least, text);
+    if (number > most)
+        argp_error(state, "--%s can be %.15g at most", name_of(key), most);
+    return number;
+}
+
+static enum lw_file_format format_named(struct argp_state *state, const char *name)
+{
+    for (int format = 0; format < LW_FILE_FORMATS; format++)
+        if (!strcmp(name, lw_file_format_names[format]))
+            return format;
+    argp_error(state, "--output-format takes table, csv, tipsy, tipsy-big or tipsy-little, not '%s'", name);
+    return LW_TABLE;
+}
+
+static void finish(struct argp_state *state, struct lw_options *options)
+{
+    if (options->input && options->bodies)
+        argp_error(state, "--bodies makes its own bodies, so it does not go with --input or --resume");
+    if (!options->input && (options->hints.columns.width || options->hints.decimal_comma))
+        argp_error(state, "--columns and --decimal-comma describe the file of --input");
+    if (options->resume && !options->output && strcmp(options->input, "-") != 0)
+        options->output = options->input;
+    if (!options->output && (options->settings.snapshot_every > 0 || options->format != LW_FILE_FORMATS))
+        argp_error(state, "--snapshot-every and --output-format need --output");
+    if (options->output && !*options->output)
+        argp_error(state, "--output needs a file's name");
+    if (options->cyclic && !lw_engine_pins)
+        argp_error(state, "--cyclic is for laneway-nbody; here every task has a fixed owner already");
+    if (options->format == LW_FILE_FORMATS)
+        options->format = options->output ? lw_file_format_for(options->output) : LW_TABLE;
+    if (!options->bodies)
+        options->bodies = DEFAULT_BODIES;
+}
+
+static error_t parse(int key, char *text, struct argp_state *state)
+{
+    struct lw_options *options = state->input;
+    switch (key) {
+    case INPUT:
+    case RESUME:
+        if (options->input)
+            argp_error(state, "give one file, with --input or --resume");
+        options->input = text;
+        options->resume = key == RESUME;
+        break;
+    case BODIES:
+        options->bodies = whole(state, key, text, 1, INFINITY);
+        break;
+    case SEED:
+        options->seed = whole(state, key, text, 0, 1e15);
+        break;
+    case COLUMNS:
+        if (lw_columns_parse(&options->hints.columns, text))
+            argp_error(state, "in --columns, %s", lw_error());
+        break;
+    case DECIMAL_COMMA:
+        options->hints.decimal_comma = true;
+        break;
+    case SECONDS:
+        if (!lw_parse_number(text, &options->seconds) || options->seconds <= 0)
+            argp_error(state, "--seconds takes a number above 0, not '%s'", text);
+        break;
+    case OUTPUT:
+        options->output = text;
+        break;
+    case OUTPUT_FORMAT:
+        options->format = format_named(state, text);
+        break;
+    case JSON:
+        options->json = true;
+        break;
+    case NO_ENERGY:
+        options->energy = false;
+        break;
+    case PROGRESS:
+    case QUIET:
+        options->progress = key == QUIET ? LW_PROGRESS_NEVER : LW_PROGRESS_ALWAYS;
+        break;
+    case BLOCKS:
+        options->blocks = whole(state, key, text, 1, MOST_BLOCKS);
+        break;
+    case CYCLIC:
+        options->cyclic = true;
+        break;
+    case STEPS ... SNAPSHOT_EVERY:
+        if (lw_settings_set(&options->settings, name_of(key), text))
+            argp_error(state, "--%s", lw_error());
+        break;
+    case ARGP_KEY_ARG:
+        argp_error(state, "unexpected '%s'; a file of bodies follows --input", text);
+        break;
+    case ARGP_KEY_END:
+        finish(state, options);
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static void print_version(FILE *file, struct argp_state *state)
+{
+    (void)state;
+    fprintf(file, "%s %s\n", lw_engine_program, PACKAGE_VERSION);
+}
+
+struct lw_options lw_options_parse(int argc, char **argv)
+{
+    static const struct argp argp = {
+        table, parse, .doc = "Simulates gravity between all pairs of bodies, on CPU and CUDA lanes."};
+    struct lw_options options = {.format = LW_FILE_FORMATS,
+                                 .seed = 1,
+                                 .settings = lw_settings_unset(),
+                                 .seconds = INFINITY,
+                                 .energy = true};
+    argp_program_version_hook = print_version;
+    argp_err_exit_status = 2;
+    argp_parse(&argp, argc, argv, 0, NULL, &options);
+    return options;
+}

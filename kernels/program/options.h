@@ -1,0 +1,26 @@
+#ifndef LANEWAY_NBODY_OPTIONS_H
+#define LANEWAY_NBODY_OPTIONS_H
+
+#include "kernels/bodies/files.h"
+
+struct lw_options {
+    const char *input, *output; /* or NULL */
+    bool resume;
+    struct lw_table_hints hints;
+    enum lw_file_format format;
+    double bodies, seed;
+    struct lw_settings settings;
+    double seconds; /* or infinity */
+    double blocks;  /* or 0 */
+    bool cyclic, energy, json;
+    enum {
+        LW_PROGRESS_ON_TERMINAL,
+        LW_PROGRESS_ALWAYS,
+        LW_PROGRESS_NEVER
+    } progress;
+};
+
+/* Exits after --help, --version or a mistake. */
+struct lw_options lw_options_parse(int argc, char **argv);
+
+#endif
