@@ -1,0 +1,64 @@
+#include "tui/drawing/screen.h"
+
+#include "tui/drawing/panels.h"
+
+static lw_panel_drawer *const drawers[LW_PANELS] = {
+    [LW_PANEL_HEADER] = lw_draw_header,       [LW_PANEL_ALERTS] = lw_draw_alerts,
+    [LW_PANEL_SUMMARY] = lw_draw_summary,     [LW_PANEL_TASKS] = lw_draw_tasks,
+    [LW_PANEL_LANE_TIME] = lw_draw_lane_time, [LW_PANEL_LANES] = lw_draw_lanes,
+    [LW_PANEL_TIMELINE] = lw_draw_timeline,   [LW_PANEL_MATRIX] = lw_draw_matrix,
+    [LW_PANEL_RATES] = lw_draw_rates,         [LW_PANEL_STAGES] = lw_draw_stages,
+    [LW_PANEL_CODELETS] = lw_draw_codelets,   [LW_PANEL_REPLAY] = lw_draw_replay,
+    [LW_PANEL_KEYS] = lw_draw_keys,
+};
+
+static struct lw_content measure(struct lw_screen *screen, const struct lw_snapshot *snapshot, int width)
+{
+    lw_rows_build(&screen->rows, snapshot, &screen->view);
+    return (struct lw_content){
+        .page = screen->view.page,
+        .rows = screen->rows.count,
+        .ranks = snapshot->rank_count,
+        .codelets = lw_codelet_lines(snapshot->statistics),
+        .alerts = lw_alert_lines(snapshot, width),
+        .replay = snapshot->replay.length > 0,
+    };
+}
+
+static void draw(struct lw_screen *screen, const struct lw_snapshot *snapshot,
+                 const struct lw_content *content)
+{
+    struct lw_layout layout = lw_layout_screen(screen->canvas.width, screen->canvas.height, content);
+    struct lw_scene scene = {&screen->canvas, snapshot, &screen->view,
+                             &screen->rows,   &layout,  content->printed};
+    struct lw_rect list =
+        layout.panels[content->page == LW_PAGE_TIMELINE ? LW_PANEL_TIMELINE : LW_PANEL_LANES];
+    screen->page_rows = (lw_rect_is_empty(list) ? layout.overlay.height / 2 : list.height - LW_TABLE_MARGIN);
+    lw_view_follow_cursor(&screen->view, screen->rows.count, screen->page_rows);
+    for (int panel = 0; panel < LW_PANELS; panel++)
+        if (!lw_rect_is_empty(layout.panels[panel]))
+            drawers[panel](&scene, layout.panels[panel]);
+    if (screen->view.overlay && !lw_rect_is_empty(layout.overlay))
+        (screen->view.overlay == LW_OVERLAY_HELP ? lw_draw_help : lw_draw_details)(&scene, layout.overlay);
+}
+
+void lw_screen_draw(struct lw_screen *screen, const struct lw_snapshot *snapshot)
+{
+    struct lw_content content = measure(screen, snapshot, screen->canvas.width);
+    draw(screen, snapshot, &content);
+}
+
+void lw_screen_print(struct lw_screen *screen, const struct lw_snapshot *snapshot, int width)
+{
+    struct lw_content content = measure(screen, snapshot, width);
+    content.printed = true;
+    lw_canvas_reset(&screen->canvas, width, lw_layout_printed_height(width, &content));
+    draw(screen, snapshot, &content);
+}
+
+void lw_screen_free(struct lw_screen *screen)
+{
+    lw_canvas_free(&screen->canvas);
+    lw_view_free(&screen->view);
+    lw_rows_free(&screen->rows);
+}

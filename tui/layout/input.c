@@ -1,0 +1,203 @@
+#include "tui/layout/input.h"
+
+#include "tui/layout/rect.h"
+
+#include <limits.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+enum {
+    FAR = 1 << 24 /* rows: further than any list goes */
+};
+
+static void type_into_filter(struct lw_view *view, int key)
+{
+    size_t length = strlen(view->filter);
+    if (key == LW_KEY_ENTER || key == LW_KEY_ESCAPE) {
+        view->typing = false;
+        length = key == LW_KEY_ESCAPE ? 0 : length;
+    } else if (key == LW_KEY_BACKSPACE) {
+        while (length > 0 && (view->filter[--length] & 0xc0) == 0x80)
+            continue;
+    } else if (key > 0 && iswprint((wint_t)key) && length + MB_LEN_MAX < sizeof view->filter) {
+        size_t added = wcrtomb(view->filter + length, key, &(mbstate_t){0});
+        length += added == (size_t)-1 ? 0 : added;
+    }
+    view->filter[length] = '\0';
+    view->cursor = 0;
+}
+
+static int vertical_step(int key, int page)
+{
+    switch (key) {
+    case LW_KEY_UP:
+    case 'k':
+        return -1;
+    case LW_KEY_DOWN:
+    case 'j':
+        return 1;
+    case LW_KEY_PAGE_UP:
+        return -MAX(page, 1);
+    case LW_KEY_PAGE_DOWN:
+        return MAX(page, 1);
+    case LW_KEY_HOME:
+        return -FAR;
+    case LW_KEY_END:
+        return FAR;
+    default:
+        return 0;
+    }
+}
+
+static bool shows_lanes(const struct lw_view *view)
+{
+    return view->page <= LW_PAGE_TIMELINE;
+}
+
+static void move_cursor(struct lw_view *view, const struct lw_rows *rows, int step)
+{
+    if (!rows->count)
+        return;
+    view->cursor = lw_clamp(view->cursor + (step == 1 && !view->has_cursor ? 0 : step), 0, rows->count - 1);
+    if (rows->rows[view->cursor].kind == LW_ROW_DEVICE)
+        view->cursor += step == 1 && view->cursor + 1 < rows->count ? 1 : -1;
+    view->has_cursor = true;
+}
+
+static void move(struct lw_view *view, const struct lw_snapshot *snapshot, const struct lw_rows *rows,
+                 int step)
+{
+    if (view->overlay == LW_OVERLAY_DETAILS)
+        view->detailed_lane = lw_clamp(view->detailed_lane + step, 0, snapshot->lane_count - 1);
+    else if (view->overlay == LW_OVERLAY_HELP || !shows_lanes(view))
+        view->offset = lw_clamp(view->offset + step, 0, FAR);
+    else
+        move_cursor(view, rows, step);
+}
+
+static void fold_host(struct lw_view *view, const struct lw_rows *rows)
+{
+    while (rows->rows[view->cursor].kind != LW_ROW_HOST)
+        view->cursor--;
+    lw_view_toggle_host(view, rows->rows[view->cursor].host);
+}
+
+static void choose_row(struct lw_view *view, const struct lw_rows *rows, bool opens)
+{
+    if (view->cursor >= rows->count || !shows_lanes(view))
+        return;
+    const struct lw_row *row = &rows->rows[view->cursor];
+    view->has_cursor = true;
+    if (opens && row->kind != LW_ROW_HOST) {
+        view->overlay = LW_OVERLAY_DETAILS;
+        view->detailed_lane = row->lanes[0]->id;
+    } else {
+        fold_host(view, rows);
+    }
+}
+
+static void turn_to(struct lw_view *view, int page)
+{
+    view->page = (enum lw_page)((page + LW_PAGES) % LW_PAGES);
+    view->overlay = LW_OVERLAY_NONE;
+    view->offset = view->sideways = 0;
+}
+
+static void step_out(struct lw_view *view)
+{
+    if (view->overlay)
+        turn_to(view, (int)view->page);
+    else if (view->filter[0])
+        view->filter[0] = '\0';
+    else
+        view->has_cursor = false;
+}
+
+/* In a replay the arrows seek, unless the page has something of its own to scroll. */
+static enum lw_command go_sideways(struct lw_view *view, const struct lw_snapshot *snapshot, bool forwards)
+{
+    if (view->page == LW_PAGE_TRANSFERS)
+        view->sideways = MAX(0, view->sideways + (forwards ? 1 : -1));
+    else if (snapshot->replay.length && view->page != LW_PAGE_TIMELINE)
+        return forwards ? LW_COMMAND_FORWARD : LW_COMMAND_BACK;
+    else
+        lw_view_pan(view, snapshot, forwards);
+    return LW_COMMAND_NONE;
+}
+
+static bool apply_to_lanes(struct lw_view *view, int key, const struct lw_snapshot *snapshot,
+                           const struct lw_rows *rows)
+{
+    switch (key) {
+    case LW_KEY_ENTER:
+    case 'c':
+        choose_row(view, rows, key == LW_KEY_ENTER);
+        return true;
+    case 'C':
+        lw_view_toggle_hosts(view, snapshot);
+        return true;
+    case 's':
+        view->sort = (view->sort + 1) % LW_SORTS;
+        return true;
+    case 'S':
+        view->reversed = !view->reversed;
+        return true;
+    case 'w':
+        view->whole_run = !view->whole_run;
+        return true;
+    case '/':
+        turn_to(view, shows_lanes(view) ? (int)view->page : LW_PAGE_LANES);
+        view->typing = true;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static enum lw_command apply_to_time(struct lw_view *view, int key, const struct lw_snapshot *snapshot)
+{
+    static const char keys[] = " <>[]re";
+    static const enum lw_command commands[] = {LW_COMMAND_PAUSE, LW_COMMAND_SLOWER,  LW_COMMAND_FASTER,
+                                               LW_COMMAND_BACK,  LW_COMMAND_FORWARD, LW_COMMAND_RESTART,
+                                               LW_COMMAND_FINISH};
+    if (key == LW_KEY_LEFT || key == LW_KEY_RIGHT || key == 'h' || key == 'l')
+        return go_sideways(view, snapshot, key == LW_KEY_RIGHT || key == 'l');
+    if (key == '+' || key == '=' || key == '-')
+        lw_view_zoom(view, snapshot, key != '-');
+    if (key == 'f' || key == 'r')
+        view->span = view->end = 0;
+    if (key == ' ' && !snapshot->replay.length)
+        view->end = view->end ? 0 : snapshot->horizon;
+    for (int index = 0; keys[index]; index++)
+        if (key == keys[index])
+            return commands[index];
+    return LW_COMMAND_NONE;
+}
+
+enum lw_command lw_input_apply(struct lw_view *view, int key, const struct lw_snapshot *snapshot,
+                               const struct lw_rows *rows, int page)
+{
+    bool leaves = key == LW_KEY_ESCAPE || (view->overlay && (key == 'q' || key == LW_KEY_ENTER));
+    if (key == LW_KEY_HANG_UP || key == LW_KEY_QUIT)
+        return LW_COMMAND_QUIT;
+    if (view->typing) {
+        type_into_filter(view, key);
+    } else if (leaves) {
+        step_out(view);
+    } else if (key == 'q') {
+        return LW_COMMAND_QUIT;
+    } else if (key == '?' || key == LW_KEY_HELP) {
+        view->overlay = view->overlay == LW_OVERLAY_HELP ? LW_OVERLAY_NONE : LW_OVERLAY_HELP;
+        view->offset = 0;
+    } else if (key >= '1' && key < '1' + LW_PAGES) {
+        turn_to(view, key - '1');
+    } else if (key == '\t' || key == LW_KEY_BACK_TAB) {
+        turn_to(view, (int)view->page + (key == '\t' ? 1 : -1));
+    } else if (vertical_step(key, page)) {
+        move(view, snapshot, rows, vertical_step(key, page));
+    } else if (!apply_to_lanes(view, key, snapshot, rows)) {
+        return apply_to_time(view, key, snapshot);
+    }
+    return LW_COMMAND_NONE;
+}

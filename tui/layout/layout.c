@@ -1,0 +1,178 @@
+#include "tui/layout/layout.h"
+
+enum {
+    NARROWEST_PANEL = 20,
+    LOWEST_PANEL = LW_TABLE_MARGIN + 1,
+    MOST_ALERT_LINES = 4,
+    /* From these widths on, two panels stand side by side; then the lanes and their timeline; then three. */
+    PAIR_WIDTH = 76,
+    WIDE = 140,
+    LANES_WIDTH = 84,
+    TOP_HEIGHT = 8,
+    TALL_TOP_HEIGHT = 12,
+    STAGES_HEIGHT = LW_STAGES + LW_TABLE_MARGIN,
+    RATES_HEIGHT = 9,
+    BAR_HEIGHT = 2,
+    ROWS_WORTH_KEEPING = 18
+};
+
+static int table_height(int rows)
+{
+    return MAX(rows, 1) + LW_TABLE_MARGIN;
+}
+
+/* Returns whether there was room for more than the summary. */
+static bool place_top(struct lw_rect *panels, struct lw_rect *rest, bool tall)
+{
+    int spare = rest->height - table_height(2);
+    if (rest->width >= PAIR_WIDTH && spare >= TOP_HEIGHT) {
+        struct lw_rect top = lw_rect_take_top(rest, tall ? TALL_TOP_HEIGHT : TOP_HEIGHT);
+        panels[LW_PANEL_TASKS] = lw_rect_take_left(&top, top.width * 9 / 20);
+        panels[LW_PANEL_LANE_TIME] = top;
+        return true;
+    }
+    if (spare < 2 * TOP_HEIGHT)
+        return false;
+    panels[LW_PANEL_TASKS] = lw_rect_take_top(rest, TOP_HEIGHT);
+    panels[LW_PANEL_LANE_TIME] = lw_rect_take_top(rest, TOP_HEIGHT);
+    return true;
+}
+
+static void place_bottom(struct lw_rect *panels, struct lw_rect bottom)
+{
+    if (bottom.height >= STAGES_HEIGHT + RATES_HEIGHT) {
+        struct lw_rect upper = lw_rect_take_top(&bottom, MAX(RATES_HEIGHT, bottom.height / 2 - 1));
+        panels[LW_PANEL_MATRIX] = lw_rect_take_left(&upper, upper.width * 9 / 20);
+        panels[LW_PANEL_RATES] = upper;
+    } else if (bottom.width >= WIDE)
+        panels[LW_PANEL_MATRIX] = lw_rect_take_left(&bottom, bottom.width / 3);
+    panels[LW_PANEL_STAGES] = lw_rect_take_left(&bottom, bottom.width * 9 / 20);
+    panels[LW_PANEL_CODELETS] = bottom;
+}
+
+/* What the lanes and their timeline leave for no, one or two rows of other panels. */
+static int bottom_height(struct lw_rect rest, int rows)
+{
+    int list = table_height(rows);
+    bool stacked = rest.width < WIDE || 2 * list + STAGES_HEIGHT <= rest.height;
+    int unused = rest.height - list - (stacked ? table_height(BAR_HEIGHT * rows) : 0);
+    if (unused >= STAGES_HEIGHT + RATES_HEIGHT)
+        return unused;
+    int spare = rest.height - (stacked ? 2 : 1) * table_height(MIN(rows, ROWS_WORTH_KEEPING));
+    return spare >= STAGES_HEIGHT ? MAX(STAGES_HEIGHT, unused) : 0;
+}
+
+/* The timeline goes under a short list, beside a long one, or nowhere. */
+static void place_lanes(struct lw_rect *panels, struct lw_rect rest, const struct lw_content *content)
+{
+    int height = table_height(content->rows);
+    if (2 * height <= rest.height) {
+        panels[LW_PANEL_LANES] = lw_rect_take_top(&rest, height);
+        panels[LW_PANEL_TIMELINE] = rest;
+    } else if (rest.width >= WIDE) {
+        panels[LW_PANEL_LANES] = lw_rect_take_left(&rest, MAX(LANES_WIDTH, rest.width * 9 / 20));
+        panels[LW_PANEL_TIMELINE] = rest;
+    } else {
+        panels[LW_PANEL_LANES] = rest;
+    }
+}
+
+static void place_overview(struct lw_rect *panels, struct lw_rect rest, const struct lw_content *content)
+{
+    if (!place_top(panels, &rest, !content->printed && rest.height >= 3 * TALL_TOP_HEIGHT)) {
+        panels[LW_PANEL_SUMMARY] = lw_rect_take_top(&rest, 1);
+        if (rest.height >= TOP_HEIGHT + table_height(2))
+            panels[LW_PANEL_LANE_TIME] = lw_rect_take_top(&rest, TOP_HEIGHT - 1);
+    }
+    if (content->printed) {
+        panels[LW_PANEL_LANES] = rest;
+        return;
+    }
+    if (rest.width >= PAIR_WIDTH)
+        place_bottom(panels, lw_rect_take_bottom(&rest, bottom_height(rest, content->rows)));
+    place_lanes(panels, rest, content);
+}
+
+/* The first panel gets the height that it needs, or its share if the two compete. */
+static void place_pair(struct lw_rect *first, struct lw_rect *second, struct lw_rect rest, int first_height,
+                       int second_height)
+{
+    int height = MIN(first_height, MAX(rest.height - second_height, rest.height / 2));
+    *first = lw_rect_take_top(&rest, rest.height < 2 * LOWEST_PANEL ? rest.height : height);
+    *second = rest;
+}
+
+static void place_page(struct lw_rect *panels, struct lw_rect rest, const struct lw_content *content)
+{
+    if (content->page == LW_PAGE_OVERVIEW) {
+        place_overview(panels, rest, content);
+        return;
+    }
+    panels[LW_PANEL_SUMMARY] = lw_rect_take_top(&rest, rest.height == LOWEST_PANEL ? 0 : 1);
+    if (content->page == LW_PAGE_TRANSFERS)
+        place_pair(&panels[LW_PANEL_MATRIX], &panels[LW_PANEL_RATES], rest, table_height(content->ranks),
+                   RATES_HEIGHT);
+    else if (content->page == LW_PAGE_OVERHEAD)
+        place_pair(&panels[LW_PANEL_STAGES], &panels[LW_PANEL_CODELETS], rest, STAGES_HEIGHT,
+                   table_height(content->codelets));
+    else
+        panels[content->page == LW_PAGE_LANES ? LW_PANEL_LANES : LW_PANEL_TIMELINE] = rest;
+}
+
+struct lw_layout lw_layout_screen(int width, int height, const struct lw_content *content)
+{
+    struct lw_layout layout = {0};
+    struct lw_rect *panels = layout.panels, rest = {0, 0, width, height};
+    panels[LW_PANEL_HEADER] = lw_rect_take_top(&rest, 1);
+    int alerts =
+        content->printed ? content->alerts : MIN(content->alerts, lw_clamp(height / 6, 1, MOST_ALERT_LINES));
+    panels[LW_PANEL_KEYS] = lw_rect_take_bottom(&rest, !content->printed && rest.height > alerts + 1);
+    panels[LW_PANEL_REPLAY] = lw_rect_take_bottom(&rest, content->replay && rest.height > alerts + 1);
+    layout.overlay = rest;
+    panels[LW_PANEL_ALERTS] = lw_rect_take_bottom(&rest, alerts);
+    if (width < NARROWEST_PANEL)
+        panels[LW_PANEL_SUMMARY] = lw_rect_take_top(&rest, 1);
+    else
+        place_page(panels, rest, content);
+    for (int panel = LW_PANEL_TASKS; panel <= LW_PANEL_CODELETS; panel++)
+        if (panels[panel].height < LOWEST_PANEL)
+            panels[panel] = (struct lw_rect){0};
+    return layout;
+}
+
+int lw_layout_printed_height(int width, const struct lw_content *content)
+{
+    int height = 1 + content->alerts + content->replay;
+    switch (content->page) {
+    case LW_PAGE_OVERVIEW:
+        return height + (width >= PAIR_WIDTH ? TOP_HEIGHT : 2 * TOP_HEIGHT) +
+               table_height(MAX(content->rows, 2));
+    case LW_PAGE_TRANSFERS:
+        return height + 1 + table_height(content->ranks) + RATES_HEIGHT;
+    case LW_PAGE_OVERHEAD:
+        return height + 1 + STAGES_HEIGHT + table_height(content->codelets);
+    default:
+        return height + 1 + table_height(content->rows);
+    }
+}
+
+void lw_layout_columns(const struct lw_column *columns, int count, int width, int *widths)
+{
+    int left = width + 1;
+    for (int index = 0; index < count; index++)
+        widths[index] = 0;
+    for (int priority = 0; priority < count; priority++)
+        for (int index = 0; index < count; index++)
+            if (columns[index].priority == priority && columns[index].least < left) {
+                widths[index] = columns[index].least;
+                left -= widths[index] + 1;
+            }
+    for (int before = -1; left != before;) {
+        before = left;
+        for (int index = 0; index < count && left > 0; index++)
+            if (widths[index] && widths[index] < columns[index].greatest) {
+                widths[index]++;
+                left--;
+            }
+    }
+}

@@ -1,0 +1,59 @@
+/* Where each panel goes on a screen of any size, and which columns fit a table. Both are pure functions. */
+#ifndef LANEWAY_TUI_LAYOUT_H
+#define LANEWAY_TUI_LAYOUT_H
+
+#include "tui/layout/rect.h"
+#include "tui/layout/view.h"
+
+enum lw_panel {
+    LW_PANEL_HEADER,
+    LW_PANEL_ALERTS,
+    LW_PANEL_SUMMARY, /* one line, in place of the next two */
+    LW_PANEL_TASKS,
+    LW_PANEL_LANE_TIME,
+    LW_PANEL_LANES,
+    LW_PANEL_TIMELINE,
+    LW_PANEL_MATRIX,
+    LW_PANEL_RATES,
+    LW_PANEL_STAGES,
+    LW_PANEL_CODELETS,
+    LW_PANEL_REPLAY,
+    LW_PANEL_KEYS,
+    LW_PANELS
+};
+
+enum {
+    LW_TABLE_MARGIN = 3 /* the rows that a frame and a heading take */
+};
+
+/* How much there is to show. */
+struct lw_content {
+    enum lw_page page;
+    int rows, ranks, codelets; /* lines of the lane list, the matrix and the codelet table */
+    int alerts;                /* lines */
+    bool replay;
+    bool printed; /* there are no keys, and everything should be there */
+};
+
+/* A panel that is left out is empty. The overlay lies on top of the others. */
+struct lw_layout {
+    struct lw_rect panels[LW_PANELS], overlay;
+};
+
+struct lw_layout lw_layout_screen(int width, int height, const struct lw_content *content);
+
+/* The height at which a printed page shows all that it has. */
+int lw_layout_printed_height(int width, const struct lw_content *content);
+
+/* Columns get their least width in order of priority, from 0, for as long as they fit. What is left widens
+ * them towards their greatest. */
+struct lw_column {
+    const char *title;
+    int priority, least, greatest;
+    bool right; /* aligned so */
+};
+
+/* Columns are one cell apart. A width of 0 leaves the column out. */
+void lw_layout_columns(const struct lw_column *columns, int count, int width, int *widths);
+
+#endif

@@ -1,0 +1,19 @@
+/* The command line. */
+#ifndef LANEWAY_TUI_OPTIONS_H
+#define LANEWAY_TUI_OPTIONS_H
+
+#include "tui/layout/view.h"
+#include "tui/snapshot/monitor.h"
+
+/* Times that were not given are -1. */
+struct lw_options {
+    struct lw_monitor_options monitor;
+    struct lw_view view;
+    bool once, json, ascii;
+    int64_t interval, wait;
+};
+
+/* Exits after --help, --version or a mistake. */
+struct lw_options lw_options_parse(int argc, char **argv);
+
+#endif

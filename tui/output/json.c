@@ -1,0 +1,136 @@
+#include "tui/output/json.h"
+
+#include "tracing/support/text.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+enum {
+    SCHEMA = 1,
+    DIGITS = 15
+};
+
+static json_t *text(const char *raw)
+{
+    char *printable = lw_printable(raw);
+    json_t *string = json_string(printable);
+    free(printable);
+    return string;
+}
+
+/* Negative values are unknown. */
+static json_t *seconds(int64_t time)
+{
+    return time < 0 ? json_null() : json_real((double)time / LW_SECOND);
+}
+
+static json_t *whole(int64_t value)
+{
+    return value < 0 ? json_null() : json_integer(value);
+}
+
+static json_t *causes(const struct lw_breakdown *time)
+{
+    json_t *object = json_object();
+    for (enum lw_cause cause = 0; cause < LW_CAUSES; cause++)
+        json_object_set_new(object, lw_cause_name(cause), seconds(time->time[cause]));
+    return object;
+}
+
+static json_t *device(const struct lw_lane *lane)
+{
+    if (!lane->device)
+        return json_null();
+    return json_pack("{so so so so so}", "name", text(lane->device->name), "memory_bytes",
+                     whole(lane->device->memory), "memory_used_bytes", whole(lane->memory_used),
+                     "utilisation",
+                     lane->utilisation < 0 ? json_null() : json_real(lane->utilisation / 100.0), "power_w",
+                     lane->milliwatts < 0 ? json_null() : json_real(lane->milliwatts / 1000.0));
+}
+
+static json_t *running(const struct lw_snapshot *snapshot, const struct lw_lane *lane)
+{
+    if (!lane->task)
+        return json_null();
+    return json_pack("{so so so}", "task", whole(lane->task), "codelet",
+                     text(lw_roster_codelet_name(snapshot->roster, lane->codelet)), "for_s",
+                     seconds(lane->running_for));
+}
+
+static json_t *lanes(const struct lw_snapshot *snapshot)
+{
+    json_t *array = json_array();
+    for (const struct lw_lane *lane = snapshot->lanes; lane < snapshot->lanes + snapshot->lane_count; lane++)
+        json_array_append_new(
+            array, json_pack("{si ss so si so so so sf ss? sb so}", "id", lane->id, "kind",
+                             lw_kind_name(lane->kind), "host", text(snapshot->hosts[lane->host].name), "rank",
+                             lane->rank, "tasks", whole(lane->tasks), "queue", whole(lane->queue), "running",
+                             running(snapshot, lane), "busy", lane->recent.busy, "idle_cause",
+                             lane->recent.cause == LW_COMPUTE ? NULL : lw_cause_name(lane->recent.cause),
+                             "straggler", lane->straggles, "device", device(lane)));
+    return array;
+}
+
+static json_t *codelets(const struct lw_snapshot *snapshot)
+{
+    json_t *array = json_array();
+    for (int codelet = 0; codelet < snapshot->statistics->codelet_count; codelet++)
+        for (enum lw_lane_kind kind = 0; kind < LW_KINDS; kind++) {
+            const struct lw_histogram *times = &snapshot->statistics->codelets[codelet].kinds[kind].time;
+            if (times->count)
+                json_array_append_new(array,
+                                      json_pack("{so ss so so so}", "name",
+                                                text(lw_roster_codelet_name(snapshot->roster, codelet)),
+                                                "kind", lw_kind_name(kind), "tasks", whole(times->count),
+                                                "total_s", seconds(times->sum), "median_s",
+                                                seconds(lw_histogram_quantile(times, 0.5))));
+        }
+    return array;
+}
+
+static json_t *alerts(const struct lw_snapshot *snapshot)
+{
+    static const char *const severities[] = {
+        [LW_NOTE] = "note", [LW_WARNING] = "warning", [LW_FAILURE] = "failure"};
+    json_t *array = json_array();
+    for (const struct lw_alert *alert = snapshot->alerts; alert < snapshot->alerts + snapshot->alert_count;
+         alert++)
+        json_array_append_new(array, json_pack("{ss ss so}", "kind", alert->kind, "severity",
+                                               severities[alert->severity], "text", text(alert->text)));
+    return array;
+}
+
+static json_t *bytes(const struct lw_run_status *run)
+{
+    return json_pack("{so so so so}", "control", whole(run->control_bytes), "server_to_client",
+                     whole(run->route_bytes[LW_SERVER_TO_CLIENT]), "client_to_server",
+                     whole(run->route_bytes[LW_CLIENT_TO_SERVER]), "client_to_client",
+                     whole(run->route_bytes[LW_CLIENT_TO_CLIENT]));
+}
+
+void lw_write_json(FILE *file, const struct lw_snapshot *snapshot)
+{
+    const struct lw_run_status *run = &snapshot->run;
+    json_t *object = json_object();
+    json_object_set_new(object, "schema", json_integer(SCHEMA));
+    json_object_set_new(object, "run", text(snapshot->path));
+    json_object_set_new(object, "state", json_string(lw_state_name(snapshot->state)));
+    json_object_set_new(object, "elapsed_s", seconds(snapshot->elapsed));
+    json_object_set_new(object, "age_s", seconds(snapshot->age));
+    json_object_set_new(object, "iteration", whole(run->iteration));
+    json_object_set_new(object, "tasks", whole(run->done));
+    json_object_set_new(object, "tasks_in_flight", whole(run->in_flight));
+    json_object_set_new(object, "tasks_unplaced", whole(run->unplaced));
+    json_object_set_new(object, "tasks_per_second", json_real(snapshot->throughput));
+    json_object_set_new(object, "overhead_share", json_real(lw_snapshot_overhead(snapshot)));
+    json_object_set_new(object, "accounted_s", seconds(snapshot->horizon));
+    json_object_set_new(object, "lane_time_s", causes(&snapshot->lane_time));
+    json_object_set_new(object, "bytes", bytes(run));
+    json_object_set_new(object, "dropped_events", whole(run->lost));
+    json_object_set_new(object, "alerts", alerts(snapshot));
+    json_object_set_new(object, "codelets", codelets(snapshot));
+    json_object_set_new(object, "lanes", lanes(snapshot));
+    json_dumpf(object, file, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(DIGITS));
+    fputc('\n', file);
+    json_decref(object);
+}

@@ -1,0 +1,228 @@
+#include "tui/snapshot/figures.h"
+
+#include "tracing/support/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    /* A kernel that ended within this part of the recent stretch may stand for the current one. */
+    JUST_NOW_PARTS = 20,
+    FEWEST_PACED = 16
+};
+
+const char *lw_state_name(enum lw_state state)
+{
+    static const char *const names[LW_STATES] = {"waiting",   "starting", "running", "stalled",
+                                                 "archiving", "ended",    "died"};
+    return names[state];
+}
+
+static struct lw_run_status run_from_events(const struct lw_history *history)
+{
+    const struct lw_statistics *statistics = lw_accounting_statistics(history->accounting);
+    struct lw_run_status run = {
+        .submitted = statistics->submitted,
+        .done = statistics->done,
+        .unplaced = statistics->submitted - history->dispatched,
+        .in_flight = history->dispatched - statistics->done,
+        .iteration = statistics->iteration,
+        .progress = history->progress,
+        .transfers = history->transfer_count,
+        .control_bytes = statistics->control_bytes,
+        .lost = history->roster->lost,
+        .wait_reason = -1,
+    };
+    memcpy(run.route_bytes, statistics->route_bytes, sizeof run.route_bytes);
+    return run;
+}
+
+static double recent_rate(const struct lw_snapshot *snapshot, const struct lw_series *series)
+{
+    int64_t from = MAX(snapshot->horizon - snapshot->recent, snapshot->roster->ready);
+    return lw_series_rate(series, from, snapshot->horizon);
+}
+
+static struct lw_usage whole_usage(const struct lw_breakdown *time)
+{
+    struct lw_usage usage = {lw_breakdown_share(time, time->time[LW_COMPUTE]), LW_COMPUTE};
+    for (enum lw_cause cause = LW_COMPUTE + 1; cause < LW_CAUSES; cause++)
+        if (time->time[cause] > (usage.cause == LW_COMPUTE ? 0 : time->time[usage.cause]))
+            usage.cause = cause;
+    return usage;
+}
+
+static void fill_current_task(struct lw_lane *lane, const struct lw_snapshot *snapshot,
+                              const struct lw_span *kernel, const struct lw_lane_status *status)
+{
+    if (snapshot->state >= LW_STATE_ARCHIVING && snapshot->state != LW_STATE_DIED)
+        return;
+    int64_t last_end = snapshot->statistics->lanes[lane->id].last_end;
+    bool still_runs = kernel->end > last_end;
+    bool between_looks = status && lane->recent.busy > 0 &&
+                         snapshot->horizon - kernel->end < snapshot->recent / JUST_NOW_PARTS;
+    if (status && status->task && status->since >= last_end) {
+        lane->task = status->task;
+        lane->codelet = status->codelet;
+        lane->running_for = MAX(0, snapshot->elapsed - status->since);
+    } else if (kernel->task && (still_runs || between_looks)) {
+        lane->task = kernel->task;
+        lane->codelet = kernel->codelet;
+        lane->running_for = kernel->end - kernel->start;
+    }
+}
+
+static void fill_lane(struct lw_snapshot *snapshot, const struct lw_history *history, int id,
+                      const struct lw_lane_status *status)
+{
+    const struct lw_roster_lane *entry = &history->roster->lanes[id];
+    const struct lw_lane_history *past = &history->lanes[id];
+    int64_t from = MAX(snapshot->horizon - snapshot->recent, history->roster->ready);
+    struct lw_sample recent = lw_track_sample(past->track, from, snapshot->horizon);
+    struct lw_lane *lane = &snapshot->lanes[id];
+    *lane = (struct lw_lane){
+        .id = id,
+        .rank = entry->rank,
+        .core = entry->core,
+        .kind = entry->kind,
+        .device = entry->device >= 0 ? &history->roster->devices[entry->device] : NULL,
+        .codelet = -1,
+        .tasks = MAX(snapshot->statistics->lanes[id].tasks, status ? status->done : 0),
+        .time = lw_accounting_lane(history->accounting, id, snapshot->horizon),
+        .recent = {recent.busy, recent.cause},
+        .memory_used = status ? status->memory_used : -1,
+        .utilisation = status ? status->utilisation : -1,
+        .milliwatts = status ? status->milliwatts : -1,
+        .track = past->track,
+        .copies = past->copies,
+    };
+    lane->whole = whole_usage(&lane->time);
+    if (lw_snapshot_is_final(snapshot))
+        lane->recent = lane->whole;
+    fill_current_task(lane, snapshot, &past->kernel, status);
+    lw_breakdown_add(&snapshot->lane_time, &lane->time);
+}
+
+static void fill_queues(struct lw_snapshot *snapshot, const struct lw_history *history,
+                        const struct lw_status *status)
+{
+    int64_t(*running)[LW_KINDS] = lw_allocate((size_t)snapshot->rank_count + 1, sizeof *running);
+    struct lw_lane *end = snapshot->lanes + snapshot->lane_count;
+    for (struct lw_lane *lane = snapshot->lanes; lane < end; lane++)
+        running[lane->rank][lane->kind] += lane->task != 0;
+    for (struct lw_lane *lane = snapshot->lanes; lane < end; lane++) {
+        const int64_t *in_flight =
+            status ? status->ranks[lane->rank].in_flight : history->ranks[lane->rank].in_flight;
+        lane->queue = MAX(0, in_flight[lane->kind] - running[lane->rank][lane->kind]);
+    }
+    free(running);
+}
+
+static int compare_paces(const void *first, const void *second)
+{
+    double difference = *(const double *)first - *(const double *)second;
+    return (difference > 0) - (difference < 0);
+}
+
+static void fill_slowness(struct lw_snapshot *snapshot, const struct lw_history *history,
+                          enum lw_lane_kind kind)
+{
+    double *paces = lw_allocate((size_t)snapshot->lane_count + 1, sizeof *paces);
+    size_t count = 0;
+    for (int id = 0; id < snapshot->lane_count; id++)
+        if (snapshot->lanes[id].kind == kind && history->lanes[id].paced >= FEWEST_PACED)
+            paces[count++] = history->lanes[id].pace;
+    qsort(paces, count, sizeof *paces, compare_paces);
+    double median = count ? paces[(count - 1) / 2] : 0;
+    for (int id = 0; id < snapshot->lane_count && median > 0; id++)
+        if (snapshot->lanes[id].kind == kind && history->lanes[id].paced >= FEWEST_PACED)
+            snapshot->lanes[id].slowness = history->lanes[id].pace / median;
+    free(paces);
+}
+
+static int host_of(const struct lw_snapshot *snapshot, int lane)
+{
+    return snapshot->roster->ranks[snapshot->lanes[lane].rank].host;
+}
+
+static int compare_by_host(const void *first, const void *second, void *snapshot)
+{
+    int one = *(const int *)first, other = *(const int *)second;
+    int order = host_of(snapshot, one) - host_of(snapshot, other);
+    return order ? order : one - other;
+}
+
+static void fill_hosts(struct lw_snapshot *snapshot)
+{
+    for (int id = 0; id < snapshot->lane_count; id++)
+        snapshot->by_host[id] = id;
+    qsort_r(snapshot->by_host, (size_t)snapshot->lane_count, sizeof(int), compare_by_host, snapshot);
+    snapshot->host_count = 0;
+    for (int place = 0; place < snapshot->lane_count; place++) {
+        struct lw_lane *lane = &snapshot->lanes[snapshot->by_host[place]];
+        if (!place || host_of(snapshot, lane->id) != host_of(snapshot, snapshot->by_host[place - 1]))
+            snapshot->hosts[snapshot->host_count++] =
+                (struct lw_host){.name = snapshot->roster->ranks[lane->rank].host_name, .first = place};
+        lane->host = snapshot->host_count - 1;
+        snapshot->hosts[lane->host].count++;
+    }
+}
+
+static void fill_ranks(struct lw_snapshot *snapshot, const struct lw_history *history,
+                       const struct lw_status *status)
+{
+    for (int rank = 0; rank < snapshot->rank_count; rank++)
+        snapshot->ranks[rank] = (struct lw_rank){
+            .send_rate = recent_rate(snapshot, history->ranks[rank].sent),
+            .receive_rate = recent_rate(snapshot, history->ranks[rank].received),
+            .silent_for = status && rank > 0 ? MAX(0, status->run.time - status->ranks[rank].heard) : 0,
+        };
+}
+
+/* Lanes are shown once discovery has described them all. */
+static void make_room(struct lw_snapshot *snapshot, const struct lw_history *history)
+{
+    bool described = history->roster->ready > 0;
+    snapshot->lane_count = described ? history->lane_count : 0;
+    snapshot->rank_count = described ? history->rank_count : 0;
+    size_t lanes = (size_t)snapshot->lane_count + 1;
+    snapshot->lanes = lw_resize(snapshot->lanes, lanes, sizeof *snapshot->lanes);
+    snapshot->hosts = lw_resize(snapshot->hosts, lanes, sizeof *snapshot->hosts);
+    snapshot->by_host = lw_resize(snapshot->by_host, lanes, sizeof *snapshot->by_host);
+    snapshot->ranks = lw_resize(snapshot->ranks, (size_t)snapshot->rank_count + 1, sizeof *snapshot->ranks);
+}
+
+void lw_figures_fill(struct lw_snapshot *snapshot, struct lw_history *history, const struct lw_status *status)
+{
+    snapshot->roster = history->roster;
+    snapshot->statistics = lw_accounting_statistics(history->accounting);
+    snapshot->done = history->done;
+    snapshot->moved = history->moved;
+    snapshot->run = status ? status->run : run_from_events(history);
+    snapshot->run.lost = MAX(snapshot->run.lost, history->roster->lost);
+    snapshot->oldest =
+        snapshot->run.lost ? (struct lw_unfinished_task){0} : lw_accounting_oldest_task(history->accounting);
+    snapshot->throughput = recent_rate(snapshot, history->done);
+    for (int route = 0; route < LW_ROUTES; route++)
+        snapshot->route_rates[route] = recent_rate(snapshot, history->routes[route]);
+    make_room(snapshot, history);
+    if (snapshot->lane_count)
+        lw_history_reach(history, snapshot->horizon);
+    snapshot->lane_time = (struct lw_breakdown){0};
+    for (int id = 0; id < snapshot->lane_count; id++)
+        fill_lane(snapshot, history, id, status ? &status->lanes[id] : NULL);
+    fill_queues(snapshot, history, status);
+    for (enum lw_lane_kind kind = 0; kind < LW_KINDS; kind++)
+        fill_slowness(snapshot, history, kind);
+    fill_hosts(snapshot);
+    fill_ranks(snapshot, history, status);
+}
+
+void lw_figures_free(struct lw_snapshot *snapshot)
+{
+    free(snapshot->lanes);
+    free(snapshot->hosts);
+    free(snapshot->by_host);
+    free(snapshot->ranks);
+}

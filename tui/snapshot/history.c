@@ -1,0 +1,247 @@
+#include "tui/snapshot/history.h"
+
+#include "tracing/support/error.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+#include <uthash.h>
+
+enum {
+    GRAPH_BINS = 512,
+    RATE_BINS = 16,
+    /* Few lanes get long tracks, and many lanes short ones. */
+    PIECES_IN_ALL = 1 << 14,
+    FEWEST_PIECES = 128,
+    MOST_PIECES = 2048,
+    PACE_MEMORY = 32,
+    /* Shorter kernels are too noisy to compare lanes by, and one freak must not decide. */
+    SHORTEST_PACED = 50000,
+    HIGHEST_PACE = 4
+};
+
+struct lw_pending_transfer {
+    struct lw_transfer_event order;
+    UT_hash_handle hh;
+};
+
+static struct lw_track *new_track(const struct lw_history *history)
+{
+    return lw_track_new(MAX(FEWEST_PIECES, MIN(PIECES_IN_ALL / history->lane_count, MOST_PIECES)));
+}
+
+static void begin(struct lw_history *history, const struct lw_run_event *run)
+{
+    history->lane_count = run->lanes;
+    history->lanes = lw_allocate((size_t)run->lanes, sizeof *history->lanes);
+    for (int lane = 0; lane < run->lanes; lane++)
+        history->lanes[lane].track = new_track(history);
+    history->rank_count = run->ranks;
+    history->ranks = lw_allocate((size_t)run->ranks, sizeof *history->ranks);
+    for (int rank = 0; rank < run->ranks; rank++) {
+        history->ranks[rank].sent = lw_series_new(RATE_BINS);
+        history->ranks[rank].received = lw_series_new(RATE_BINS);
+    }
+}
+
+static void note_pace(struct lw_history *history, struct lw_lane_history *lane, enum lw_lane_kind kind,
+                      int codelet, int64_t time)
+{
+    const struct lw_histogram *times =
+        &lw_accounting_statistics(history->accounting)->codelets[codelet].kinds[kind].time;
+    if (!times->count || times->sum / times->count < SHORTEST_PACED)
+        return;
+    double pace = MIN((double)time * (double)times->count / (double)times->sum, HIGHEST_PACE);
+    lane->paced++;
+    lane->pace += (pace - lane->pace) / (double)MIN(lane->paced, PACE_MEMORY);
+}
+
+static void hear_span(void *context, const struct lw_span *span)
+{
+    struct lw_history *history = context;
+    struct lw_lane_history *lane = &history->lanes[span->lane];
+    lw_track_add(lane->track, span);
+    if (span->cause != LW_COMPUTE || span->codelet < 0)
+        return;
+    lane->kernel = *span;
+    note_pace(history, lane, history->roster->lanes[span->lane].kind, span->codelet, span->end - span->start);
+}
+
+static void note_done(struct lw_history *history, const struct lw_done_event *done)
+{
+    const struct lw_roster_lane *lane = &history->roster->lanes[done->lane];
+    history->ranks[lane->rank].in_flight[lane->kind]--;
+    history->progress = MAX(history->progress, done->heard);
+    history->counted++;
+    lw_series_add(history->done, done->end, 1);
+}
+
+static void note_order(struct lw_history *history, const struct lw_transfer_event *order)
+{
+    struct lw_pending_transfer *transfer = lw_allocate(1, sizeof *transfer);
+    transfer->order = *order;
+    HASH_ADD(hh, history->transfers, order.transfer, sizeof order->transfer, transfer);
+    history->transfer_count++;
+}
+
+static void note_arrival(struct lw_history *history, const struct lw_receive_event *receive)
+{
+    struct lw_pending_transfer *transfer;
+    HASH_FIND(hh, history->transfers, &receive->transfer, sizeof receive->transfer, transfer);
+    if (!transfer)
+        return;
+    const struct lw_transfer_event *order = &transfer->order;
+    struct lw_series *totals[] = {history->moved, history->routes[order->route],
+                                  history->ranks[order->source].sent,
+                                  history->ranks[order->destination].received};
+    for (size_t index = 0; index < sizeof totals / sizeof *totals; index++)
+        lw_series_add(totals[index], receive->done, (double)order->bytes);
+    history->progress = MAX(history->progress, receive->done);
+    history->transfer_count--;
+    HASH_DEL(history->transfers, transfer);
+    free(transfer);
+}
+
+/* A device's copies are shown with the first of its lanes. */
+static void note_copy(struct lw_history *history, const struct lw_copy_event *copy)
+{
+    for (int lane = 0; lane < history->lane_count; lane++)
+        if (history->lanes[lane].copies && history->roster->lanes[lane].device == copy->device) {
+            lw_track_add(history->lanes[lane].copies,
+                         &(struct lw_span){.start = copy->start, .end = copy->end, .cause = LW_COMPUTE});
+            return;
+        }
+}
+
+static void note_lane(struct lw_history *history, const struct lw_lane_event *lane)
+{
+    if (lane->device >= 0 && !history->lanes[lane->lane].copies)
+        history->lanes[lane->lane].copies = new_track(history);
+}
+
+#define AS(name) ((const struct lw_##name##_event *)event)
+
+void lw_history_feed(struct lw_history *history, const struct lw_event *event)
+{
+    lw_accounting_feed(history->accounting, event);
+    switch (event->type) {
+    case LW_RUN_EVENT:
+        begin(history, AS(run));
+        break;
+    case LW_LANE_EVENT:
+        note_lane(history, AS(lane));
+        break;
+    case LW_READY_EVENT:
+        history->progress = AS(ready)->time;
+        break;
+    case LW_DISPATCH_EVENT:
+        history->ranks[AS(dispatch)->client].in_flight[AS(dispatch)->kind]++;
+        history->dispatched++;
+        break;
+    case LW_DONE_EVENT:
+        note_done(history, AS(done));
+        break;
+    case LW_TRANSFER_EVENT:
+        note_order(history, AS(transfer));
+        break;
+    case LW_RECEIVE_EVENT:
+        note_arrival(history, AS(receive));
+        break;
+    case LW_COPY_EVENT:
+        note_copy(history, AS(copy));
+        break;
+    default:
+        break;
+    }
+}
+
+static void hear_open_span(void *context, const struct lw_span *span)
+{
+    struct lw_lane_history *lane = context;
+    lw_track_add_open(lane->track, span);
+    if (span->cause == LW_COMPUTE)
+        lane->kernel = *span;
+}
+
+void lw_history_reach(struct lw_history *history, int64_t horizon)
+{
+    for (int id = 0; id < history->lane_count; id++) {
+        struct lw_lane_history *lane = &history->lanes[id];
+        lw_track_forget_open(lane->track);
+        if (!history->covered)
+            lw_accounting_open_spans(history->accounting, id, horizon, hear_open_span, lane);
+    }
+}
+
+/* When in the stretch the lane worked is not known, so that is spread evenly. */
+static void cover_lane(struct lw_lane_history *lane, const struct lw_lane_status *status, int64_t from,
+                       int64_t to)
+{
+    int64_t busy = status->busy + (status->task ? MAX(0, to - status->since) : 0);
+    double share = (double)(busy - lane->covered_busy) / (double)(to - from);
+    lw_track_add_blur(lane->track, to, MAX(0, MIN(share, 1)), status->codelet);
+    lane->covered_busy = busy;
+}
+
+void lw_history_cover(struct lw_history *history, const struct lw_status *status)
+{
+    int64_t from = history->covered ? history->covered : history->roster->now, to = status->run.time;
+    if (to <= from)
+        return;
+    for (int id = 0; id < history->lane_count; id++) {
+        if (!history->covered)
+            history->lanes[id].covered_busy =
+                lw_accounting_lane(history->accounting, id, from).time[LW_COMPUTE];
+        cover_lane(&history->lanes[id], &status->lanes[id], from, to);
+    }
+    double tasks = (double)MAX(0, status->run.done - history->counted);
+    for (int bin = 1; bin <= GRAPH_BINS; bin++)
+        lw_series_add(history->done, to - (to - from) / GRAPH_BINS * (GRAPH_BINS - bin), tasks / GRAPH_BINS);
+    history->counted = status->run.done;
+    history->covered = to;
+}
+
+struct lw_history *lw_history_new(void)
+{
+    struct lw_history *history = lw_allocate(1, sizeof *history);
+    history->accounting = lw_accounting_new(hear_span, history);
+    history->roster = lw_accounting_roster(history->accounting);
+    history->done = lw_series_new(GRAPH_BINS);
+    history->moved = lw_series_new(GRAPH_BINS);
+    for (int route = 0; route < LW_ROUTES; route++)
+        history->routes[route] = lw_series_new(RATE_BINS);
+    return history;
+}
+
+static void forget_transfers(struct lw_history *history)
+{
+    struct lw_pending_transfer *transfer = history->transfers;
+    HASH_CLEAR(hh, history->transfers);
+    while (transfer) {
+        struct lw_pending_transfer *next = transfer->hh.next;
+        free(transfer);
+        transfer = next;
+    }
+}
+
+void lw_history_free(struct lw_history *history)
+{
+    if (!history)
+        return;
+    for (int lane = 0; lane < history->lane_count; lane++) {
+        lw_track_free(history->lanes[lane].track);
+        lw_track_free(history->lanes[lane].copies);
+    }
+    for (int rank = 0; rank < history->rank_count; rank++) {
+        lw_series_free(history->ranks[rank].sent);
+        lw_series_free(history->ranks[rank].received);
+    }
+    for (int route = 0; route < LW_ROUTES; route++)
+        lw_series_free(history->routes[route]);
+    forget_transfers(history);
+    lw_series_free(history->done);
+    lw_series_free(history->moved);
+    lw_accounting_free(history->accounting);
+    free(history->lanes);
+    free(history->ranks);
+    free(history);
+}

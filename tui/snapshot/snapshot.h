@@ -1,0 +1,121 @@
+/* All that the dashboard shows of a run at one moment. It is plain data: a monitor (monitor.h) fills it in,
+ * and layout, drawing and JSON only read it. Times are nanoseconds since the run began. */
+#ifndef LANEWAY_TUI_SNAPSHOT_H
+#define LANEWAY_TUI_SNAPSHOT_H
+
+#include "tracing/analysis/accounting/accounting.h"
+#include "tracing/journal/status.h"
+#include "tui/snapshot/series.h"
+#include "tui/snapshot/time.h"
+#include "tui/snapshot/track.h"
+
+enum lw_state {
+    LW_STATE_WAITING, /* there is no run yet */
+    LW_STATE_STARTING,
+    LW_STATE_RUNNING,
+    LW_STATE_STALLED,
+    LW_STATE_ARCHIVING,
+    LW_STATE_ENDED,
+    LW_STATE_DIED,
+    LW_STATES
+};
+
+enum lw_severity {
+    LW_NOTE,
+    LW_WARNING,
+    LW_FAILURE
+};
+
+enum {
+    LW_MOST_ALERTS = 8
+};
+
+struct lw_alert {
+    enum lw_severity severity;
+    const char *kind;
+    char text[400];
+};
+
+/* How a lane or a host has spent a stretch of time. */
+struct lw_usage {
+    double busy;         /* share */
+    enum lw_cause cause; /* the main one of the rest; LW_COMPUTE if there is no rest */
+};
+
+struct lw_lane {
+    int id, rank, host, core;
+    enum lw_lane_kind kind;
+    const struct lw_roster_device *device; /* or NULL */
+    /* The task that runs now, or 0. Tasks that come and go between two looks are stood for by the latest. */
+    int64_t task, running_for;
+    int codelet;
+    int64_t tasks;
+    int64_t queue; /* tasks that wait for any of its rank's lanes of this kind */
+    struct lw_breakdown time;
+    struct lw_usage recent, whole;
+    double slowness; /* its recent kernel times over those of the median lane of its kind, or 0 */
+    bool straggles;
+    int64_t memory_used; /* these three come from NVML, or are -1 */
+    int utilisation, milliwatts;
+    const struct lw_track *track, *copies; /* the latter is NULL without a device */
+};
+
+struct lw_host {
+    const char *name;
+    int first, count; /* its part of the snapshot's `by_host` */
+};
+
+struct lw_rank {
+    double send_rate, receive_rate; /* recent bytes per second */
+    int64_t silent_for;
+};
+
+/* `length` is 0 unless the run is being replayed. */
+struct lw_replay {
+    int64_t position, length;
+    double speed;
+    bool paused;
+};
+
+struct lw_snapshot {
+    const char *path;
+    enum lw_state state;
+    bool behind; /* there are events that have not been read yet */
+    struct lw_replay replay;
+    int64_t elapsed;
+    int64_t horizon; /* how far lane time is accounted */
+    int64_t recent;  /* how far back from there recent figures look */
+    int64_t age;     /* of the latest news, or -1 for a run that is over */
+    /* As the status file has it, or else as far as the events tell. */
+    struct lw_run_status run;
+    struct lw_unfinished_task oldest;
+    double throughput; /* recent tasks per second */
+    double route_rates[LW_ROUTES];
+    struct lw_breakdown lane_time;
+    const struct lw_roster *roster;
+    const struct lw_statistics *statistics;
+    const struct lw_series *done, *moved; /* tasks, and bytes between ranks */
+    int lane_count, host_count, rank_count, alert_count;
+    struct lw_lane *lanes;
+    struct lw_host *hosts; /* those with lanes */
+    struct lw_rank *ranks;
+    int *by_host;                           /* lane ids */
+    struct lw_alert alerts[LW_MOST_ALERTS]; /* the gravest first */
+};
+
+/* One word, such as "running". */
+const char *lw_state_name(enum lw_state state);
+
+/* Whether nothing more is expected of the run. */
+static inline bool lw_snapshot_is_final(const struct lw_snapshot *snapshot)
+{
+    return snapshot->state == LW_STATE_ENDED || snapshot->state == LW_STATE_DIED;
+}
+
+/* The headline: orchestration overhead's share of lane time. */
+static inline double lw_snapshot_overhead(const struct lw_snapshot *snapshot)
+{
+    return lw_breakdown_share(&snapshot->lane_time, lw_breakdown_overhead(&snapshot->lane_time));
+}
+
+#endif
