@@ -61,16 +61,18 @@ LW_ANYWHERE static inline void lw_advance_along(const struct lw_advance *work, s
     work->state[at] += *velocity * work->move.beginning;
 }
 
-/* `body` may be any below the stride. */
+/* `body` may be any below the stride. Those that only fill the block up are kept far from all others. */
 LW_ANYWHERE static inline void lw_advance_body(const struct lw_advance *work, size_t body)
 {
     const struct lw_frame *frame = &work->move.frame;
     for (size_t axis = 0; axis < 3; axis++) {
         const size_t at = axis * work->stride + body;
-        if (body < work->bodies)
+        double position = 0x1p20;
+        if (body < work->bodies) {
             lw_advance_along(work, at);
-        lw_put_point(work, at,
-                     body < work->bodies ? (work->state[at] - frame->origin[axis]) * frame->per_length : 0);
+            position = (work->state[at] - frame->origin[axis]) * frame->per_length;
+        }
+        lw_put_point(work, at, position);
     }
     const size_t at = LW_MASS * work->stride + body;
     lw_put_point(work, at, work->state[at] * frame->per_mass);

@@ -1,5 +1,9 @@
 /* Each thread block is one warp. It holds some of block a's bodies in registers and meets a span of block
- * b's, 32 at a time. Warps share nothing but the FP64 sums, to which they add atomically. */
+ * b's, 32 at a time. Warps share nothing but the FP64 sums, to which they add atomically.
+ *
+ * The limit is not arithmetic but reading registers: a multiply-add with three fresh operands takes two
+ * cycles. So a warp sums forces rather than accelerations. The six multiply-adds of a pair then share one
+ * factor, which stays in the operand cache, and each sum is divided by its body's mass at the end. */
 #include "kernels/force/device.h"
 
 #include <algorithm>
@@ -10,13 +14,17 @@ namespace
 constexpr unsigned WARP = 32, WHOLE_WARP = ~0U;
 static_assert(LW_GRANULE % WARP == 0, "a warp's bodies are all within a block or all beyond it");
 
-/* Bodies that a thread holds, turns of the ring that are unrolled, and warps that a multiprocessor fits. */
+/* Bodies that a thread holds, turns of the ring that are unrolled, and warps that a multiprocessor fits.
+ * Their neighbours are up to 5% slower, so measure after any change here. A body without mass would feel no
+ * force, so it gets one that is too small to pull anything. */
 template <typename Real> struct shape;
 template <> struct shape<float> {
-    static constexpr int held = 16, unrolled = 2, resident = 8;
+    static constexpr int held = 16, unrolled = 4, resident = 12;
+    static constexpr float least_mass = 0x1p-80F;
 };
 template <> struct shape<double> {
-    static constexpr int held = 8, unrolled = 1, resident = 8;
+    static constexpr int held = 8, unrolled = 2, resident = 12;
+    static constexpr double least_mass = 0x1p-500;
 };
 constexpr int BIND_HELD = 4;
 
@@ -34,49 +42,53 @@ struct side {
     unsigned stride;
 };
 
-__device__ __forceinline__ float inverse_cube(float square)
+__device__ __forceinline__ float over_cube(float numerator, float square)
 {
     /* rsqrtf would spend three more instructions on subnormal numbers, which softening rules out. */
     float root;
     asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(square));
-    return root * root * root;
+    return numerator * root * root * root;
 }
 
 /* Corrects the cube of a rough 1 / r by the series of (1 - e)^(-3/2), as the CPU kernels do. */
-__device__ __forceinline__ double inverse_cube(double square)
+__device__ __forceinline__ double over_cube(double numerator, double square)
 {
     double root;
     asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(root) : "d"(square));
-    const double inverse = root * root, e = fma(-square, inverse, 1.0), cube = inverse * root;
-    return fma(cube * e, fma(e, 15.0 / 8, 1.5), cube);
+    const double inverse = root * root, e = fma(-square, inverse, 1.0), rough = numerator * root * inverse;
+    return rough * fma(e, fma(e, 15.0 / 8, 1.5), 1.0);
 }
 
-template <typename Real> __device__ __forceinline__ point<Real> load(const side &block, unsigned body)
+template <typename Real>
+__device__ __forceinline__ point<Real> load(const side &block, unsigned body,
+                                            Real least_mass = shape<Real>::least_mass)
 {
     if (body >= block.stride)
         return {0, 0, 0, 0};
     const Real *points = static_cast<const Real *>(block.points);
     const size_t stride = block.stride;
-    return {points[body], points[block.stride + body], points[2 * stride + body], points[3 * stride + body]};
+    return {points[body], points[block.stride + body], points[2 * stride + body],
+            fmax(points[3 * stride + body], least_mass)};
 }
 
 template <typename Real>
-__device__ __forceinline__ void add(const side &block, unsigned body, triple<Real> sum)
+__device__ __forceinline__ void accelerate(const side &block, unsigned body, triple<Real> force, Real mass)
 {
-    atomicAdd(block.sums + body, double{sum.x});
-    atomicAdd(block.sums + block.stride + body, double{sum.y});
-    atomicAdd(block.sums + 2 * size_t{block.stride} + body, double{sum.z});
+    const Real per_mass = 1 / mass;
+    atomicAdd(block.sums + body, double{force.x * per_mass});
+    atomicAdd(block.sums + block.stride + body, double{force.y * per_mass});
+    atomicAdd(block.sums + 2 * size_t{block.stride} + body, double{force.z * per_mass});
 }
 
+/* Adds the force on `own` to both sums. */
 template <typename Real>
 __device__ __forceinline__ void meet(const point<Real> &own, const point<Real> &other, Real softening_squared,
                                      triple<Real> &own_sum, triple<Real> &other_sum)
 {
     const Real x = other.x - own.x, y = other.y - own.y, z = other.z - own.z;
-    const Real cube = inverse_cube(fma(z, z, fma(y, y, fma(x, x, softening_squared))));
-    const Real pull = other.mass * cube, reaction = -own.mass * cube;
+    const Real pull = over_cube(own.mass * other.mass, fma(z, z, fma(y, y, fma(x, x, softening_squared))));
     own_sum = {fma(pull, x, own_sum.x), fma(pull, y, own_sum.y), fma(pull, z, own_sum.z)};
-    other_sum = {fma(reaction, x, other_sum.x), fma(reaction, y, other_sum.y), fma(reaction, z, other_sum.z)};
+    other_sum = {fma(pull, x, other_sum.x), fma(pull, y, other_sum.y), fma(pull, z, other_sum.z)};
 }
 
 /* At each turn every thread meets a different visitor, and hands that visitor's sum to the neighbour who
@@ -115,12 +127,12 @@ __global__ void __launch_bounds__(WARP, shape<Real>::resident)
         }
         /* The held bodies meet each other from both sides, so their reactions are dropped. */
         if (!same || visitors >= first + WARP * HELD)
-            add(b, visitors + lane, sum);
+            accelerate(b, visitors + lane, sum, -ring[lane].mass);
     }
 #pragma unroll
     for (int h = 0; h < HELD; h++)
         if (first + WARP * h < a.stride)
-            add(a, first + WARP * h + lane, sums[h]);
+            accelerate(a, first + WARP * h + lane, sums[h], held[h].mass);
 }
 
 __global__ void __launch_bounds__(WARP)
@@ -134,11 +146,11 @@ __global__ void __launch_bounds__(WARP)
         return;
     point<double> held[BIND_HELD];
     for (int h = 0; h < BIND_HELD; h++)
-        held[h] = load<double>(a, first + WARP * h + lane);
+        held[h] = load<double>(a, first + WARP * h + lane, 0);
     double depths[BIND_HELD] = {};
     for (unsigned start = begin; start < end; start += WARP) {
         __syncwarp();
-        visitors[lane] = load<double>(b, start + lane);
+        visitors[lane] = load<double>(b, start + lane, 0);
         __syncwarp();
         for (unsigned v = 0; v < WARP; v++)
 #pragma unroll
@@ -177,9 +189,10 @@ struct cover {
 
     cover(const lw_block *a, const lw_block *b, int held, unsigned longest_span)
     {
-        constexpr size_t WANTED_WARPS = 1 << 17, MOST_SPANS = 65535;
+        constexpr size_t WANTED_WARPS = 1 << 16, MOST_SPANS = 65535;
         const unsigned rows = pieces(a->stride, WARP * held);
-        const size_t wanted = std::clamp<size_t>(b->stride * rows / WANTED_WARPS, 2 * WARP, longest_span);
+        const size_t wanted = std::clamp<size_t>(
+            b->stride * rows / WANTED_WARPS / (a->points == b->points ? 2 : 1), 2 * WARP, longest_span);
         span = lw_stride_for(std::max<size_t>(wanted, pieces(b->stride, MOST_SPANS)));
         grid = dim3(rows, pieces(b->stride, span));
     }
