@@ -5,12 +5,15 @@ tracing_libtrace_la_SOURCES = \
 	tracing/archive/convert.c tracing/archive/convert.h \
 	tracing/archive/decoder.c tracing/archive/decoder.h \
 	tracing/archive/definitions.c tracing/archive/definitions.h \
+	tracing/archive/fetcher.c tracing/archive/fetcher.h \
 	tracing/archive/input.c tracing/archive/input.h \
 	tracing/archive/layout.c tracing/archive/layout.h \
 	tracing/archive/library.c tracing/archive/library.h \
 	tracing/archive/markers.c \
 	tracing/archive/reader.c tracing/archive/reader.h \
+	tracing/archive/sequencer.c tracing/archive/sequencer.h \
 	tracing/archive/sorter.c tracing/archive/sorter.h \
+	tracing/archive/spill.c tracing/archive/spill.h \
 	tracing/archive/steps.h \
 	tracing/archive/strings.c tracing/archive/strings.h \
 	tracing/archive/system.c \
@@ -33,6 +36,7 @@ tracing_libtrace_la_SOURCES = \
 	tracing/support/files.c tracing/support/files.h \
 	tracing/support/table.c tracing/support/table.h \
 	tracing/support/text.c tracing/support/text.h \
+	tracing/support/threads.c tracing/support/threads.h \
 	tracing/validator.c tracing/validator.h
 tracing_libtrace_la_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS)
 tracing_libtrace_la_LIBADD = $(OTF2_LIBS) -lm

@@ -103,15 +103,13 @@ static void describe(const struct job *job, OTF2_Archive *archive)
     OTF2_Archive_SetBoolProperty(archive, "LANEWAY::ENDED", job->tally.ended, true);
 }
 
-/* One location after the other, so that one file is open at a time. */
 static int write_contents(struct job *job, OTF2_Archive *archive)
 {
     OTF2_Archive_OpenEvtFiles(archive);
     OTF2_Archive_OpenDefFiles(archive);
     int result = lw_otf2_result();
-    struct lw_location *location = lw_table_first(&job->layout.locations);
-    for (; location && result == 0; location = lw_table_next(location))
-        result = lw_timeline_write(archive, &job->layout, location, job->sorter, &job->tally);
+    if (result == 0)
+        result = lw_timelines_write(archive, &job->layout, job->sorter, &job->tally);
     if (result < 0)
         return result;
     OTF2_Archive_CloseEvtFiles(archive);
@@ -128,10 +126,10 @@ static int write_archive(struct job *job)
     OTF2_Archive *archive = lw_otf2_create(job->stage, 10 * members + 1024);
     int result = archive ? write_contents(job, archive) : lw_otf2_result();
     /* After a failed write, OTF2 3.0 would free a buffer twice in closing, so its memory is given up. */
-    if (lw_otf2_failed())
+    if (result < 0)
         return result;
     OTF2_Archive_Close(archive);
-    return result < 0 ? result : lw_otf2_result();
+    return lw_otf2_result();
 }
 
 static int mark_early_end(const struct job *job)
@@ -183,6 +181,8 @@ static int convert_on_stage(struct job *job)
         return -EIO;
     int result = read_journal(job);
     summarise(job);
+    if (result == 0)
+        result = lw_sorter_seal(job->sorter);
     if (result == 0)
         result = write_archive(job);
     lw_sorter_free(job->sorter);

@@ -7,18 +7,9 @@
 #include <stdlib.h>
 
 enum {
-    PAGE = 1024,
     MOST_IDS = 4096, /* of attributes and parameters */
     UNKNOWN = -1,
     LARGEST_EVENT = 256
-};
-
-/* The events of PAGE consecutive places, as they come in. */
-struct page {
-    struct lw_events events;
-    uint32_t ends[PAGE]; /* 0 for one that has not come */
-    uint32_t starts[PAGE];
-    struct page *spare;
 };
 
 /* Follows each event in a strand's `open`. */
@@ -35,10 +26,6 @@ struct lw_decoder {
     int16_t attribute_of[MOST_IDS], mode_of[MOST_IDS];
     uint8_t type_of_tag[LW_MOST_ATTRIBUTES];
     const struct lw_field *field_of[LW_EVENT_TYPES][LW_MOST_ATTRIBUTES];
-
-    struct lw_table pages; /* of pointers */
-    struct page *spare, *current, *recent;
-    int64_t recent_number, next, event_count;
 };
 
 /* An event as far as one record tells it. */
@@ -51,55 +38,11 @@ struct draft {
     };
 };
 
-static struct page *page_of(struct lw_decoder *decoder, int64_t sequence)
+static OTF2_CallbackCode deliver(struct lw_strand *strand, int64_t sequence, const struct lw_event *event)
 {
-    if (decoder->recent && decoder->recent_number == sequence / PAGE)
-        return decoder->recent;
-    struct page **page = lw_table_find(&decoder->pages, sequence / PAGE);
-    if (!page) {
-        page = lw_table_add(&decoder->pages, sequence / PAGE, sizeof(struct page *));
-        *page = decoder->spare ? decoder->spare : lw_allocate(1, sizeof **page);
-        decoder->spare = (*page)->spare;
-    }
-    decoder->recent_number = sequence / PAGE;
-    return decoder->recent = *page;
-}
-
-static void retire_page(struct lw_decoder *decoder, int64_t number)
-{
-    struct page **entry = lw_table_find(&decoder->pages, number), *page = *entry;
-    lw_table_remove(&decoder->pages, entry);
-    memset(page->ends, 0, sizeof page->ends);
-    page->events.size = 0;
-    page->spare = decoder->spare;
-    decoder->spare = page;
-    decoder->current = decoder->recent = NULL;
-}
-
-static OTF2_CallbackCode deliver(struct lw_decoder *decoder, int64_t sequence, const struct lw_event *event)
-{
-    if (sequence < decoder->next || sequence >= decoder->event_count)
-        return OTF2_CALLBACK_INTERRUPT;
-    struct page *page = page_of(decoder, sequence);
-    if (page->ends[sequence % PAGE])
-        return OTF2_CALLBACK_INTERRUPT;
-    page->starts[sequence % PAGE] = (uint32_t)page->events.size;
-    lw_records_add(&page->events, event, event->size);
-    page->ends[sequence % PAGE] = (uint32_t)page->events.size;
+    lw_records_add(&strand->placed, &sequence, sizeof sequence);
+    lw_records_add(&strand->placed, event, event->size);
     return OTF2_CALLBACK_SUCCESS;
-}
-
-const struct lw_event *lw_decoder_next(struct lw_decoder *decoder)
-{
-    int64_t slot = decoder->next % PAGE;
-    if (slot == 0 && decoder->current)
-        retire_page(decoder, decoder->next / PAGE - 1);
-    struct page *page = decoder->current ? decoder->current : page_of(decoder, decoder->next);
-    if (!page->ends[slot])
-        return NULL;
-    decoder->current = page;
-    decoder->next++;
-    return (const struct lw_event *)(page->events.bytes + page->starts[slot]);
 }
 
 /* Takes the list's first attribute, and returns its id in the vocabulary or UNKNOWN. */
@@ -164,7 +107,7 @@ static OTF2_CallbackCode on_enter(OTF2_LocationRef location, OTF2_TimeStamp time
         return OTF2_CALLBACK_SUCCESS;
     const struct lw_carrier *carrier = &strand->decoder->carriers[draft.event.type];
     if (!carrier->at_leave && carrier->description->tail == LW_NO_TAIL)
-        return deliver(strand->decoder, draft.sequence, &draft.event);
+        return deliver(strand, draft.sequence, &draft.event);
     struct note note = {draft.sequence, strand->depth, strand->open.size};
     if (carrier->description->tail == LW_TEXTS)
         lw_events_add_texts(&strand->open, &draft.event, draft.texts[0], draft.texts[1], draft.texts[2],
@@ -184,7 +127,7 @@ static OTF2_CallbackCode on_leave(OTF2_LocationRef location, OTF2_TimeStamp time
     struct draft draft;
     strand->depth--;
     if (read_draft(strand, time, attributes, &draft))
-        return deliver(strand->decoder, draft.sequence, &draft.event);
+        return deliver(strand, draft.sequence, &draft.event);
     if (!note)
         return OTF2_CALLBACK_SUCCESS;
     struct lw_event *event = (struct lw_event *)(strand->open.bytes + note->start);
@@ -192,7 +135,7 @@ static OTF2_CallbackCode on_leave(OTF2_LocationRef location, OTF2_TimeStamp time
     if (end)
         lw_field_set(event, end, (int64_t)time);
     strand->open.size = note->start;
-    return deliver(strand->decoder, note->sequence, event);
+    return deliver(strand, note->sequence, event);
 }
 
 static OTF2_CallbackCode on_access(OTF2_LocationRef location, OTF2_TimeStamp time, uint64_t position,
@@ -230,7 +173,7 @@ static OTF2_CallbackCode on_metric(OTF2_LocationRef location, OTF2_TimeStamp tim
     const struct lw_carrier *carrier = &strand->decoder->carriers[draft.event.type];
     for (int i = 0; i < count && i < carrier->count; i++)
         lw_field_set(&draft.event, carrier->fields[i].field, values[i].signed_int);
-    return deliver(strand->decoder, draft.sequence, &draft.event);
+    return deliver(strand, draft.sequence, &draft.event);
 }
 
 static void learn_names(struct lw_decoder *decoder)
@@ -252,12 +195,11 @@ static void learn_names(struct lw_decoder *decoder)
     }
 }
 
-struct lw_decoder *lw_decoder_new(const struct lw_catalog *catalog, int64_t event_count)
+struct lw_decoder *lw_decoder_new(const struct lw_catalog *catalog)
 {
     struct lw_decoder *decoder = lw_allocate(1, sizeof *decoder);
     decoder->catalog = catalog;
     decoder->carriers = lw_vocabulary()->carriers;
-    decoder->event_count = event_count;
     learn_names(decoder);
     for (int type = 0; type < LW_EVENT_TYPES; type++) {
         const struct lw_carrier *carrier = &decoder->carriers[type];
@@ -281,19 +223,8 @@ void lw_decoder_attach(struct lw_strand *strand, OTF2_EvtReader *reader)
     OTF2_EvtReader_ApplyClockOffsets(reader, false);
 }
 
-static void free_page(struct page *page)
-{
-    lw_events_free(&page->events);
-    free(page);
-}
-
 void lw_decoder_free(struct lw_decoder *decoder)
 {
-    for (struct page **page = lw_table_first(&decoder->pages); page; page = lw_table_next(page))
-        free_page(*page);
-    for (struct page *page; (page = decoder->spare); free_page(page))
-        decoder->spare = page->spare;
-    lw_table_free(&decoder->pages);
     OTF2_EvtReaderCallbacks_Delete(decoder->callbacks);
     free(decoder);
 }

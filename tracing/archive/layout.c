@@ -1,5 +1,7 @@
 #include "tracing/archive/layout.h"
 
+#include "tracing/archive/vocabulary.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -151,6 +153,7 @@ static void add_run(struct lw_layout *layout, const struct lw_run_event *run)
     lw_strings_add(&layout->strings, "");
     for (int32_t rank = 0; rank < run->ranks; rank++)
         add_location(layout, OTF2_LOCATION_TYPE_CPU_THREAD, rank, NULL, "communication %d", rank);
+    lw_layout_thread(layout, 0);
 }
 
 static void add_codelet(struct lw_layout *layout, const struct lw_codelet_event *codelet)
@@ -162,6 +165,8 @@ static void add_codelet(struct lw_layout *layout, const struct lw_codelet_event 
 
 void lw_layout_add(struct lw_layout *layout, const struct lw_event *event)
 {
+    for (int i = 0; lw_event_describe(event->type)->tail == LW_TEXTS && i < LW_MOST_TEXTS; i++)
+        lw_strings_add(&layout->strings, lw_event_text(event, i));
     switch (event->type) {
     case LW_RUN_EVENT:
         add_run(layout, (const struct lw_run_event *)event);

@@ -80,7 +80,7 @@ struct lw_layout {
     const struct lw_region *activities[LW_ACTIVITIES];
 };
 
-/* Takes in the definitions among the events. */
+/* Takes in the definitions and texts among the events. */
 void lw_layout_add(struct lw_layout *layout, const struct lw_event *event);
 void lw_layout_free(struct lw_layout *layout);
 

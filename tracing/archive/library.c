@@ -4,6 +4,7 @@
 #include "tracing/support/error.h"
 
 #include <errno.h>
+#include <otf2/OTF2_Pthread_Locks.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,9 +31,15 @@ static OTF2_ErrorCode keep_error(void *unused, const char *file, uint64_t line, 
     return code;
 }
 
-void lw_otf2_begin(void)
+static void take_over_errors(void)
 {
     OTF2_Error_RegisterCallback(keep_error, NULL);
+}
+
+void lw_otf2_begin(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, take_over_errors);
     first_error.code = 0;
 }
 
@@ -84,6 +91,7 @@ OTF2_Archive *lw_otf2_create(const char *directory, size_t largest_definition)
     if (archive) {
         OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL);
         OTF2_Archive_SetMemoryCallbacks(archive, &memory, NULL);
+        OTF2_Pthread_Archive_SetLockingCallbacks(archive, NULL);
         OTF2_Archive_SetSerialCollectiveCallbacks(archive);
     }
     return archive;

@@ -1,27 +1,21 @@
 #include "tracing/archive/sorter.h"
 
-#include "tracing/journal/cursor.h"
+#include "tracing/archive/spill.h"
 #include "tracing/support/error.h"
+#include "tracing/support/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 enum {
-    MEMORY = 4 << 20,
+    LOAD_SIZE = 4 << 20,
     DIGIT_BITS = 8,
     DIGITS = 1 << DIGIT_BITS
-};
-
-/* Items are framed like events of no known type, so that a cursor can read them back. */
-struct frame {
-    struct lw_event header;
-    int64_t time;
 };
 
 struct key {
@@ -29,12 +23,12 @@ struct key {
     uint32_t stream, offset;
 };
 
-/* A span that is being read. */
-struct block {
-    int64_t time; /* of the first item not yet visited */
-    int64_t start;
-    struct lw_cursor cursor;
-    const struct frame *frame;
+/* Items in memory. One load is sorted and written while the next fills. */
+struct load {
+    char *items;
+    unsigned char *packed;
+    struct key *keys, *spare_keys;
+    size_t size, capacity, count;
 };
 
 /* Items of one stream that lie sorted in the file, and the time of the first. */
@@ -48,23 +42,24 @@ struct stream {
 };
 
 struct lw_sorter {
+    struct load filling;
+    pthread_t thread;
+    bool thread_runs;
+    /* The thread's, while it runs. */
+    struct load leaving;
     int file, error;
     int64_t file_size;
-    char *items, *sorted;
-    size_t size, capacity;
-    struct key *keys, *spare_keys;
-    size_t key_count;
     struct stream *streams;
     uint32_t stream_count;
 };
 
-static void reserve(struct lw_sorter *sorter, size_t capacity)
+static void reserve(struct load *load, size_t capacity)
 {
-    sorter->capacity = capacity;
-    sorter->items = lw_resize(sorter->items, capacity, 1);
-    sorter->sorted = lw_resize(sorter->sorted, capacity, 1);
-    sorter->keys = lw_resize(sorter->keys, capacity / sizeof(struct frame), sizeof(struct key));
-    sorter->spare_keys = lw_resize(sorter->spare_keys, capacity / sizeof(struct frame), sizeof(struct key));
+    load->capacity = capacity;
+    load->items = lw_resize(load->items, capacity, 1);
+    load->packed = lw_resize(load->packed, lw_packed_size(capacity), 1);
+    load->keys = lw_resize(load->keys, capacity / sizeof(struct lw_item), sizeof(struct key));
+    load->spare_keys = lw_resize(load->spare_keys, capacity / sizeof(struct lw_item), sizeof(struct key));
 }
 
 struct lw_sorter *lw_sorter_new(const char *directory)
@@ -80,21 +75,7 @@ struct lw_sorter *lw_sorter_new(const char *directory)
         return NULL;
     struct lw_sorter *sorter = lw_allocate(1, sizeof *sorter);
     sorter->file = file;
-    reserve(sorter, MEMORY);
     return sorter;
-}
-
-void lw_sorter_free(struct lw_sorter *sorter)
-{
-    for (uint32_t i = 0; i < sorter->stream_count; i++)
-        free(sorter->streams[i].spans);
-    close(sorter->file);
-    free(sorter->streams);
-    free(sorter->items);
-    free(sorter->sorted);
-    free(sorter->keys);
-    free(sorter->spare_keys);
-    free(sorter);
 }
 
 static size_t digit_of(const struct key *key, bool of_stream, int64_t earliest, int shift)
@@ -102,83 +83,134 @@ static size_t digit_of(const struct key *key, bool of_stream, int64_t earliest, 
     return (size_t)((of_stream ? key->stream : key->time - earliest) >> shift) % DIGITS;
 }
 
-static void sort_by_digit(struct lw_sorter *sorter, bool of_stream, int64_t earliest, int shift)
+static void sort_by_digit(struct load *load, bool of_stream, int64_t earliest, int shift)
 {
-    size_t starts[DIGITS + 1] = {0};
-    struct key *from = sorter->keys, *to = sorter->spare_keys;
-    size_t count = sorter->key_count;
+    uint32_t starts[DIGITS + 1] = {0};
+    struct key *from = load->keys, *to = load->spare_keys;
+    size_t count = load->count;
     for (size_t i = 0; i < count; i++)
         starts[digit_of(&from[i], of_stream, earliest, shift) + 1]++;
     for (size_t digit = 1; digit < DIGITS; digit++)
         starts[digit] += starts[digit - 1];
     for (size_t i = 0; i < count; i++)
         to[starts[digit_of(&from[i], of_stream, earliest, shift)]++] = from[i];
-    sorter->keys = to;
-    sorter->spare_keys = from;
+    load->keys = to;
+    load->spare_keys = from;
 }
 
-/* A radix sort, as qsort is not stable and would take as long as the rest of a conversion. */
-static void sort_keys(struct lw_sorter *sorter)
+/* By stream and time. A radix sort, as qsort is not stable and would take as long as all the rest. */
+static void sort_keys(struct load *load)
 {
     int64_t earliest = INT64_MAX, latest = 0;
-    for (size_t i = 0; i < sorter->key_count; i++) {
-        earliest = MIN(earliest, sorter->keys[i].time);
-        latest = MAX(latest, sorter->keys[i].time);
+    uint32_t last_stream = 0;
+    for (size_t i = 0; i < load->count; i++) {
+        earliest = MIN(earliest, load->keys[i].time);
+        latest = MAX(latest, load->keys[i].time);
+        last_stream = MAX(last_stream, load->keys[i].stream);
     }
     for (int shift = 0; shift < 64 && (latest - earliest) >> shift; shift += DIGIT_BITS)
-        sort_by_digit(sorter, false, earliest, shift);
-    for (int shift = 0; shift < 32 && (sorter->stream_count - 1) >> shift; shift += DIGIT_BITS)
-        sort_by_digit(sorter, true, 0, shift);
+        sort_by_digit(load, false, earliest, shift);
+    for (int shift = 0; shift < 32 && last_stream >> shift; shift += DIGIT_BITS)
+        sort_by_digit(load, true, 0, shift);
 }
 
-static void write_sorted(struct lw_sorter *sorter)
+static struct span *add_span(struct lw_sorter *sorter, const struct key *first, int64_t start)
 {
-    for (size_t written = 0; written < sorter->size && !sorter->error;) {
-        ssize_t count = write(sorter->file, sorter->sorted + written, sorter->size - written);
-        if (count <= 0)
-            sorter->error = count < 0 ? errno : ENOSPC;
-        written += (size_t)count;
+    while (sorter->stream_count <= first->stream) {
+        sorter->streams = lw_resize(sorter->streams, sorter->stream_count + 1, sizeof *sorter->streams);
+        sorter->streams[sorter->stream_count++] = (struct stream){0};
     }
+    struct stream *stream = &sorter->streams[first->stream];
+    stream->spans = lw_resize(stream->spans, stream->count + 1, sizeof *stream->spans);
+    stream->spans[stream->count] = (struct span){.time = first->time, .start = start};
+    return &stream->spans[stream->count++];
+}
+
+static void *write_load(void *argument)
+{
+    struct lw_sorter *sorter = argument;
+    struct load *load = &sorter->leaving;
+    sort_keys(load);
+    unsigned char *end = load->packed;
+    for (const struct key *key = load->keys, *last = key + load->count; key < last;) {
+        struct span *span = add_span(sorter, key, sorter->file_size + (end - load->packed));
+        for (uint32_t stream = key->stream; key < last && key->stream == stream; key++)
+            end = lw_pack(end, (const struct lw_item *)(load->items + key->offset));
+        span->end = sorter->file_size + (end - load->packed);
+    }
+    sorter->file_size += end - load->packed;
+    for (const unsigned char *rest = load->packed; rest < end && !sorter->error;) {
+        ssize_t count = write(sorter->file, rest, (size_t)(end - rest));
+        if (count > 0)
+            rest += count;
+        else
+            sorter->error = count < 0 ? errno : ENOSPC;
+    }
+    load->size = load->count = 0;
+    return NULL;
+}
+
+static void await_thread(struct lw_sorter *sorter)
+{
+    if (sorter->thread_runs)
+        pthread_join(sorter->thread, NULL);
+    sorter->thread_runs = false;
 }
 
 static void spill(struct lw_sorter *sorter)
 {
-    if (!sorter->key_count)
+    if (!sorter->filling.count)
         return;
-    sort_keys(sorter);
-    char *end = sorter->sorted;
-    for (size_t i = 0; i < sorter->key_count; i++) {
-        const struct key *key = &sorter->keys[i];
-        const struct frame *frame = (const struct frame *)(sorter->items + key->offset);
-        struct stream *stream = &sorter->streams[key->stream];
-        if (i == 0 || key->stream != key[-1].stream) {
-            stream->spans = lw_resize(stream->spans, stream->count + 1, sizeof *stream->spans);
-            stream->spans[stream->count++] = (struct span){.time = key->time, .start = sorter->file_size};
-        }
-        end = mempcpy(end, frame, frame->header.size);
-        stream->spans[stream->count - 1].end = sorter->file_size += frame->header.size;
-    }
-    write_sorted(sorter);
-    sorter->size = sorter->key_count = 0;
+    await_thread(sorter);
+    struct load emptied = sorter->leaving;
+    sorter->leaving = sorter->filling;
+    sorter->filling = emptied;
+    sorter->thread_runs = lw_thread_start(&sorter->thread, write_load, sorter) == 0;
+    if (!sorter->thread_runs)
+        write_load(sorter);
 }
 
 void *lw_sorter_add(struct lw_sorter *sorter, uint32_t stream, int64_t time, size_t size)
 {
-    size = sizeof(struct frame) + roundup(size, 8);
-    if (sorter->size + size > sorter->capacity)
+    struct load *load = &sorter->filling;
+    size = sizeof(struct lw_item) + roundup(size, sizeof(struct lw_item));
+    if (load->size + size > load->capacity)
         spill(sorter);
-    if (size > sorter->capacity)
-        reserve(sorter, size);
-    while (sorter->stream_count <= stream) {
-        sorter->streams = lw_resize(sorter->streams, sorter->stream_count + 1, sizeof *sorter->streams);
-        sorter->streams[sorter->stream_count++] = (struct stream){0};
-    }
-    struct frame *frame = (struct frame *)(sorter->items + sorter->size);
-    memset((char *)frame + size - 8, 0, 8);
-    *frame = (struct frame){.header.size = (uint32_t)size, .time = time};
-    sorter->keys[sorter->key_count++] = (struct key){time, stream, (uint32_t)sorter->size};
-    sorter->size += size;
-    return frame + 1;
+    if (size > load->capacity)
+        reserve(load, MAX(size, LOAD_SIZE));
+    struct lw_item *item = (struct lw_item *)(load->items + load->size);
+    item[size / sizeof *item - 1] = (struct lw_item){0};
+    *item = (struct lw_item){time, size};
+    load->keys[load->count++] = (struct key){time, stream, (uint32_t)load->size};
+    load->size += size;
+    return item + 1;
+}
+
+int lw_sorter_seal(struct lw_sorter *sorter)
+{
+    spill(sorter);
+    await_thread(sorter);
+    return sorter->error ? lw_fail(sorter->error, "%s", strerror(sorter->error)) : 0;
+}
+
+static void free_load(struct load *load)
+{
+    free(load->items);
+    free(load->packed);
+    free(load->keys);
+    free(load->spare_keys);
+}
+
+void lw_sorter_free(struct lw_sorter *sorter)
+{
+    await_thread(sorter);
+    for (uint32_t i = 0; i < sorter->stream_count; i++)
+        free(sorter->streams[i].spans);
+    close(sorter->file);
+    free_load(&sorter->filling);
+    free_load(&sorter->leaving);
+    free(sorter->streams);
+    free(sorter);
 }
 
 static int compare_spans(const void *left, const void *right)
@@ -187,65 +219,58 @@ static int compare_spans(const void *left, const void *right)
     return (a->time > b->time) - (a->time < b->time);
 }
 
-/* The blocks that have begun and not ended. They are few, as items come nearly in order. */
+/* The spans that have begun and not ended. They are few, as items come nearly in order. */
 struct merge {
-    struct block *blocks;
+    struct lw_unpacker *spans;
     size_t count;
 };
 
-static struct block *earliest_block(const struct merge *merge)
+static struct lw_unpacker *earliest_span(const struct merge *merge)
 {
-    struct block *earliest = merge->count ? merge->blocks : NULL;
+    struct lw_unpacker *earliest = merge->count ? merge->spans : NULL;
     for (size_t i = 1; i < merge->count; i++) {
-        struct block *block = &merge->blocks[i];
-        if (block->time < earliest->time || (block->time == earliest->time && block->start < earliest->start))
-            earliest = block;
+        struct lw_unpacker *span = &merge->spans[i];
+        int64_t lead = earliest->item->time - span->item->time;
+        if (lead > 0 || (lead == 0 && span->end < earliest->end))
+            earliest = span;
     }
     return earliest;
 }
 
-static int advance(struct merge *merge, struct block *block)
+static int advance(struct merge *merge, struct lw_unpacker *span)
 {
-    struct lw_event *header;
-    int result = lw_cursor_next(&block->cursor, &header);
-    if (result > 0) {
-        block->frame = (const struct frame *)header;
-        block->time = block->frame->time;
+    int result = lw_unpack(span);
+    if (result > 0)
         return 0;
-    }
-    lw_cursor_free(&block->cursor);
-    *block = merge->blocks[--merge->count];
+    lw_unpacker_free(span);
+    *span = merge->spans[--merge->count];
     return result;
 }
 
 int lw_sorter_drain(struct lw_sorter *sorter, uint32_t stream,
                     int (*visit)(void *context, int64_t time, const void *item), void *context)
 {
-    spill(sorter);
-    if (sorter->error)
-        return lw_fail(sorter->error, "%s", strerror(sorter->error));
     if (stream >= sorter->stream_count || !sorter->streams[stream].count)
         return 0;
     struct span *waiting = sorter->streams[stream].spans, *end = waiting + sorter->streams[stream].count;
     qsort(waiting, (size_t)(end - waiting), sizeof *waiting, compare_spans);
-    struct merge merge = {.blocks = lw_allocate((size_t)(end - waiting), sizeof *merge.blocks)};
+    struct merge merge = {.spans = lw_allocate((size_t)(end - waiting), sizeof *merge.spans)};
     int result = 0;
     while (result == 0 && (merge.count || waiting < end)) {
-        struct block *block = earliest_block(&merge);
-        if (!block || (waiting < end && waiting->time <= block->time)) {
-            block = &merge.blocks[merge.count++];
-            *block = (struct block){
-                .start = waiting->start,
-                .cursor = {.file = sorter->file, .position = waiting->start, .end = waiting->end}};
+        struct lw_unpacker *span = earliest_span(&merge);
+        if (!span || (waiting < end && waiting->time <= span->item->time)) {
+            span = &merge.spans[merge.count++];
+            *span =
+                (struct lw_unpacker){.file = sorter->file, .position = waiting->start, .end = waiting->end};
             waiting++;
         } else {
-            result = visit(context, block->time, block->frame + 1);
+            result = visit(context, span->item->time, span->item + 1);
         }
         if (result == 0)
-            result = advance(&merge, block);
+            result = advance(&merge, span);
     }
     while (merge.count)
-        lw_cursor_free(&merge.blocks[--merge.count].cursor);
-    free(merge.blocks);
+        lw_unpacker_free(&merge.spans[--merge.count]);
+    free(merge.spans);
     return result;
 }

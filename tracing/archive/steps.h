@@ -65,7 +65,7 @@ void lw_translate(struct lw_translator *translator, const struct lw_event *event
 /* Adds the steps of unfinished work, and frees the translator. */
 void lw_translator_finish(struct lw_translator *translator);
 
-int lw_timeline_write(OTF2_Archive *archive, struct lw_layout *layout, struct lw_location *location,
-                      struct lw_sorter *sorter, struct lw_tally *tally);
+int lw_timelines_write(OTF2_Archive *archive, struct lw_layout *layout, struct lw_sorter *sorter,
+                       struct lw_tally *tally);
 
 #endif

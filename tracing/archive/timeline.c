@@ -2,6 +2,9 @@
 #include "tracing/archive/steps.h"
 #include "tracing/archive/vocabulary.h"
 #include "tracing/fields.h"
+#include "tracing/support/threads.h"
+
+#include <stdlib.h>
 
 /* After a failed write, OTF2 3.0 goes on using a buffer that it has freed. */
 #define RECORD(kind, timeline, ...)                                                                          \
@@ -9,9 +12,9 @@
 
 struct timeline {
     const struct lw_carrier *carriers;
-    struct lw_layout *layout;
-    const struct lw_location *location;
-    struct lw_tally *tally;
+    struct lw_strings *strings; /* holds all the texts already */
+    struct lw_location *location;
+    int64_t length, repairs;
     OTF2_EvtWriter *writer;
     OTF2_AttributeList *attributes; /* of the next record */
     /* The regions that are open: iteration marks, and at most one span inside them. */
@@ -44,14 +47,15 @@ static void add_event(struct timeline *timeline, const struct lw_step *step, con
     add_tag(timeline, step, event);
     for (int i = 0; i < carrier->count; i++) {
         const struct lw_field *field = carrier->fields[i].field;
+        if (!carrier->fields[i].is_id && lw_field_get(event, field) == 0)
+            continue;
         OTF2_AttributeList_AddAttribute(timeline->attributes, carrier->fields[i].attribute,
                                         lw_field_type(field), lw_field_value(event, field));
     }
     for (int i = 0; carrier->description->tail == LW_TEXTS && i < LW_MOST_TEXTS; i++)
         if (*lw_event_text(event, i))
-            OTF2_AttributeList_AddStringRef(
-                timeline->attributes, (OTF2_AttributeRef)(LW_TEXT_ATTRIBUTE + i),
-                lw_strings_add(&timeline->layout->strings, lw_event_text(event, i)));
+            OTF2_AttributeList_AddStringRef(timeline->attributes, (OTF2_AttributeRef)(LW_TEXT_ATTRIBUTE + i),
+                                            lw_strings_add(timeline->strings, lw_event_text(event, i)));
 }
 
 static void write_accesses(struct timeline *timeline, uint64_t time, const struct lw_submit_event *submit)
@@ -131,7 +135,7 @@ static void end_span(struct timeline *timeline, int64_t time)
     if (!timeline->in_span)
         return;
     bool cut = timeline->span.end > time;
-    timeline->tally->repairs += cut && timeline->span.has_event;
+    timeline->repairs += cut && timeline->span.has_event;
     leave(timeline, (uint64_t)(cut ? time : timeline->span.end), &timeline->span);
     timeline->in_span = false;
 }
@@ -206,31 +210,81 @@ static int write_records(struct timeline *timeline, struct lw_sorter *sorter)
     int result = lw_sorter_drain(sorter, timeline->location->id, write_step, timeline);
     if (result < 0)
         return result;
-    end_span(timeline, timeline->tally->length);
+    end_span(timeline, timeline->length);
     for (; timeline->mark_count && !lw_otf2_failed(); timeline->mark_count--) {
         add_unfinished(timeline);
-        RECORD(Leave, timeline, (uint64_t)timeline->tally->length, timeline->mark_region);
+        RECORD(Leave, timeline, (uint64_t)timeline->length, timeline->mark_region);
     }
     return lw_otf2_result();
 }
 
-int lw_timeline_write(OTF2_Archive *archive, struct lw_layout *layout, struct lw_location *location,
-                      struct lw_sorter *sorter, struct lw_tally *tally)
+static int write_location(struct timeline *timeline, OTF2_Archive *archive, struct lw_sorter *sorter)
 {
-    struct timeline timeline = {.carriers = lw_vocabulary()->carriers,
-                                .layout = layout,
-                                .location = location,
-                                .tally = tally,
-                                .writer = OTF2_Archive_GetEvtWriter(archive, location->id),
-                                .attributes = OTF2_AttributeList_New()};
-    int result = write_records(&timeline, sorter);
-    OTF2_AttributeList_Delete(timeline.attributes);
+    struct lw_location *location = timeline->location;
+    timeline->writer = OTF2_Archive_GetEvtWriter(archive, location->id);
+    timeline->attributes = OTF2_AttributeList_New();
+    int result = write_records(timeline, sorter);
+    OTF2_AttributeList_Delete(timeline->attributes);
     if (result < 0)
         return result;
-    OTF2_EvtWriter_GetNumberOfEvents(timeline.writer, &location->record_count);
-    OTF2_Archive_CloseEvtWriter(archive, timeline.writer);
+    OTF2_EvtWriter_GetNumberOfEvents(timeline->writer, &location->record_count);
+    OTF2_Archive_CloseEvtWriter(archive, timeline->writer);
     /* Readers want a file of local definitions, though it is empty. */
     if (!lw_otf2_failed())
         OTF2_Archive_CloseDefWriter(archive, OTF2_Archive_GetDefWriter(archive, location->id));
     return lw_otf2_result();
+}
+
+/* Each thread writes one location at a time, so few files are open however many there are. */
+struct crew {
+    OTF2_Archive *archive;
+    struct lw_layout *layout;
+    struct lw_sorter *sorter;
+    pthread_mutex_t lock;
+    struct lw_tally *tally;
+    struct lw_location *next;
+    int result;
+    char *failure;
+};
+
+static void *write_locations(void *argument)
+{
+    struct crew *crew = argument;
+    pthread_mutex_lock(&crew->lock);
+    while (crew->next && !crew->failure) {
+        struct timeline timeline = {.carriers = lw_vocabulary()->carriers,
+                                    .strings = &crew->layout->strings,
+                                    .location = crew->next,
+                                    .length = crew->tally->length};
+        crew->next = lw_table_next(crew->next);
+        pthread_mutex_unlock(&crew->lock);
+        int result = write_location(&timeline, crew->archive, crew->sorter);
+        pthread_mutex_lock(&crew->lock);
+        crew->tally->repairs += timeline.repairs;
+        if (result < 0 && !crew->failure) {
+            crew->result = result;
+            crew->failure = lw_format("%s", lw_error());
+        }
+    }
+    pthread_mutex_unlock(&crew->lock);
+    return NULL;
+}
+
+int lw_timelines_write(OTF2_Archive *archive, struct lw_layout *layout, struct lw_sorter *sorter,
+                       struct lw_tally *tally)
+{
+    struct crew crew = {.archive = archive,
+                        .layout = layout,
+                        .sorter = sorter,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .tally = tally,
+                        .next = lw_table_first(&layout->locations)};
+    pthread_t helpers[LW_MOST_HELPERS];
+    int helper_count = lw_helpers_start(helpers, write_locations, &crew);
+    write_locations(&crew);
+    while (helper_count)
+        pthread_join(helpers[--helper_count], NULL);
+    int result = crew.failure ? lw_fail(-crew.result, "%s", crew.failure) : 0;
+    free(crew.failure);
+    return result;
 }

@@ -21,13 +21,24 @@ static OTF2_AttributeRef attribute(const char *name, OTF2_Type type, const char 
     return vocabulary.attribute_count++;
 }
 
+static bool is_among(const struct lw_field *field, const char *const *names)
+{
+    while (*names && strcmp(field->name, *names) != 0)
+        names++;
+    return *names;
+}
+
 static bool is_time_of_record(const struct lw_field *field)
 {
-    static const char *const names[] = {"time", "start", "done", "received", "answered"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (lw_field_is_time(field) && strcmp(field->name, names[i]) == 0)
-            return true;
-    return false;
+    static const char *const names[] = {"time", "start", "done", "received", "answered", NULL};
+    return lw_field_is_time(field) && is_among(field, names);
+}
+
+static bool is_id(const struct lw_field *field)
+{
+    static const char *const names[] = {"client", "codelet", "destination", "device", "iteration",
+                                        "lane",   "source",  "version",     NULL};
+    return is_among(field, names);
 }
 
 static void describe(struct lw_carrier *carrier, const struct lw_event_description *description)
@@ -44,6 +55,7 @@ static void describe(struct lw_carrier *carrier, const struct lw_event_descripti
         } else {
             assert(carrier->count < LW_MOST_FIELDS);
             carrier->fields[carrier->count].field = field;
+            carrier->fields[carrier->count].is_id = is_id(field);
             carrier->fields[carrier->count++].attribute =
                 attribute(field->name, lw_field_type(field),
                           lw_field_is_time(field) ? "nanoseconds since the run began" : "");

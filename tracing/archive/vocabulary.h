@@ -3,13 +3,15 @@
  * One record carries each event: an Enter, a Metric for GAUGES, or the Leave that ends an iteration. Its
  * first attribute is named after the event's type, as in "submit event", and holds the event's place in the
  * run's stream. The event's fields follow under their own names, except for those that the record's time,
- * its Leave's time or its metric values give. A task's accesses are parameters inside its submit region. */
+ * its Leave's time or its metric values give, and amounts of 0. A task's accesses are parameters inside its
+ * submit region. */
 #ifndef LANEWAY_ARCHIVE_VOCABULARY_H
 #define LANEWAY_ARCHIVE_VOCABULARY_H
 
 #include "tracing/events/events.h"
 
 #include <otf2/otf2.h>
+#include <stdbool.h>
 
 /* Properties in the anchor file. */
 #define LW_FORMAT_PROPERTY "LANEWAY::FORMAT"
@@ -42,6 +44,7 @@ struct lw_carrier {
     struct {
         const struct lw_field *field;
         OTF2_AttributeRef attribute;
+        bool is_id;           /* 0 names something, so it is written too */
     } fields[LW_MOST_FIELDS]; /* the others */
 };
 

@@ -3,10 +3,8 @@
 #include "tracing/support/error.h"
 
 #include <errno.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 enum {
@@ -16,13 +14,11 @@ enum {
 
 static int refill(struct lw_cursor *cursor, size_t capacity)
 {
-    if (cursor->end)
-        capacity = MIN(capacity, (size_t)(cursor->end - cursor->position));
     if (capacity > cursor->capacity) {
         cursor->buffer = lw_resize(cursor->buffer, capacity, 1);
         cursor->capacity = capacity;
     }
-    ssize_t count = pread(cursor->file, cursor->buffer, capacity, cursor->position);
+    ssize_t count = pread(cursor->file, cursor->buffer, cursor->capacity, cursor->position);
     cursor->offset = 0;
     cursor->size = count < 0 ? 0 : (size_t)count;
     return count < 0 ? lw_fail(errno, "%s", strerror(errno)) : 0;
@@ -44,11 +40,10 @@ int lw_cursor_next(struct lw_cursor *cursor, struct lw_event **event)
             return result;
         if ((*event = take(cursor)))
             break;
-        bool at_end = cursor->size < wanted;
         wanted = ((const struct lw_event *)cursor->buffer)->size;
         if (wanted <= cursor->size || wanted > LARGEST_RECORD || wanted % 8)
             return lw_fail(EBADMSG, "a record has an impossible size");
-        if (at_end)
+        if (cursor->size < cursor->capacity)
             return 0;
     }
     return 1;

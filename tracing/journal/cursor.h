@@ -4,11 +4,10 @@
 
 #include "tracing/events/events.h"
 
-/* Set `file`, which stays the caller's, `position` and `end`; clear the rest. */
+/* Set `file`, which stays the caller's, and `position`; clear the rest. */
 struct lw_cursor {
     int file;
     int64_t position; /* of the next record */
-    int64_t end;      /* where the records stop, or 0 for the end of the file */
     char *buffer;
     size_t capacity, size, offset;
 };

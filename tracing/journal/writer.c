@@ -6,11 +6,10 @@
 #include "tracing/journal/format.h"
 #include "tracing/journal/gate.h"
 #include "tracing/support/error.h"
+#include "tracing/support/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -202,18 +201,6 @@ static void *keep_writing(void *argument)
     return NULL;
 }
 
-/* With signals blocked, the program's handlers stay on its own threads, and passing `ulimit -f` is an error
- * from write rather than the end of the process. */
-static int start_thread(pthread_t *thread, void *(*function)(void *), void *argument)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int error = pthread_create(thread, NULL, function, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error ? lw_fail(error, "cannot start a thread for the trace: %s", strerror(error)) : 0;
-}
-
 static int create_file(const struct lw_journal *journal, const char *name)
 {
     char *path = lw_format("%s/%s", journal->directory, name);
@@ -271,7 +258,7 @@ struct lw_journal *lw_journal_open(const char *path, int64_t size_limit)
                                    .lock = PTHREAD_MUTEX_INITIALIZER,
                                    .wake = PTHREAD_COND_INITIALIZER,
                                    .room = room > 0 ? room : 0};
-    if (create_files(journal, path) < 0 || start_thread(&journal->thread, keep_writing, journal) < 0) {
+    if (create_files(journal, path) < 0 || lw_thread_start(&journal->thread, keep_writing, journal) < 0) {
         free_journal(journal);
         return NULL;
     }
@@ -308,7 +295,7 @@ static void publish_state(struct lw_journal *journal, enum lw_run_state state)
 static int archive(struct lw_journal *journal)
 {
     pthread_t thread;
-    int result = start_thread(&thread, convert, journal);
+    int result = lw_thread_start(&thread, convert, journal);
     if (result < 0)
         return result;
     void *sentence;
