@@ -38,6 +38,7 @@ have_cuda=no
 have_starpu_mpi=no
 AS_IF([test "$enable_runtime" != no], [
   LANEWAY_LIBRARY([HWLOC], [hwloc >= 2.0])
+  LANEWAY_LIBRARY([ELF], [libelf])
   LANEWAY_MPI
   LANEWAY_STARPU
   LANEWAY_CUDA

@@ -32,7 +32,7 @@ kernels_libnbody_a_SOURCES += kernels/force/device.cu
 nbody_libs += $(CUDA_LIBS) -lstdc++
 endif
 
-check_PROGRAMS += laneway-nbody
+bin_PROGRAMS += laneway-nbody
 laneway_nbody_SOURCES = kernels/engine/laneway.c
 laneway_nbody_CPPFLAGS = $(nbody_cppflags)
 laneway_nbody_LDADD = $(nbody_libs) runtime/liblaneway.la

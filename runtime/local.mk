@@ -1,0 +1,85 @@
+# All of the runtime but its public calls, for the library, laneway-lanes and the unit tests.
+noinst_LTLIBRARIES += runtime/libruntime.la
+runtime_libruntime_la_SOURCES = \
+	runtime/client/client.c runtime/client/client.h \
+	runtime/client/idling.c runtime/client/idling.h \
+	runtime/client/pulse.c runtime/client/pulse.h \
+	runtime/client/replicas.c runtime/client/replicas.h \
+	runtime/client/tasks.c runtime/client/tasks.h \
+	runtime/client/throttle.c runtime/client/throttle.h \
+	runtime/client/transfers.c runtime/client/transfers.h \
+	runtime/discovery/cluster.c runtime/discovery/cluster.h \
+	runtime/discovery/discovery.c runtime/discovery/discovery.h \
+	runtime/discovery/facts.c runtime/discovery/facts.h \
+	runtime/discovery/gpus.c runtime/discovery/gpus.h \
+	runtime/discovery/host.c runtime/discovery/host.h \
+	runtime/discovery/lanes.c runtime/discovery/lanes.h \
+	runtime/discovery/links.c runtime/discovery/links.h \
+	runtime/discovery/nvml.c runtime/discovery/nvml.h \
+	runtime/discovery/roster.c runtime/discovery/roster.h \
+	runtime/discovery/seating.c runtime/discovery/seating.h \
+	runtime/discovery/settings.c runtime/discovery/settings.h \
+	runtime/discovery/share.c runtime/discovery/share.h \
+	runtime/server/costs.c runtime/server/costs.h \
+	runtime/server/directory.c runtime/server/directory.h \
+	runtime/server/engine.c runtime/server/engine.h \
+	runtime/server/movement.c runtime/server/movement.h \
+	runtime/server/operation.h \
+	runtime/server/order.c runtime/server/order.h \
+	runtime/server/outbox.c runtime/server/outbox.h \
+	runtime/server/placement.c runtime/server/placement.h \
+	runtime/server/recorder.c runtime/server/recorder.h \
+	runtime/server/server.c runtime/server/server.h \
+	runtime/server/timekeeper.c runtime/server/timekeeper.h \
+	runtime/server/window.c runtime/server/window.h \
+	runtime/starpu/cuda.h \
+	runtime/starpu/layouts.c runtime/starpu/layouts.h \
+	runtime/starpu/start.c runtime/starpu/start.h \
+	runtime/starpu/versions.c runtime/starpu/versions.h \
+	runtime/support/doorbell.c runtime/support/doorbell.h \
+	runtime/support/fatal.h \
+	runtime/support/mailbox.h \
+	runtime/support/modules.c runtime/support/modules.h \
+	runtime/support/pace.c runtime/support/pace.h \
+	runtime/support/symbols.c runtime/support/symbols.h \
+	runtime/support/time.h \
+	runtime/wire/coder.c runtime/wire/coder.h \
+	runtime/wire/commands.c runtime/wire/commands.h \
+	runtime/wire/network.c runtime/wire/network.h \
+	runtime/wire/notices.h \
+	runtime/wire/post.c runtime/wire/post.h \
+	runtime/wire/shape.h
+if HAVE_CUDA
+runtime_libruntime_la_SOURCES += runtime/starpu/cuda_devices.c runtime/starpu/cuda_timing.c
+else
+runtime_libruntime_la_SOURCES += runtime/starpu/cuda_absent.c
+endif
+RUNTIME_CPPFLAGS = $(AM_CPPFLAGS) $(STARPU_CFLAGS) $(MPI_CFLAGS) $(HWLOC_CFLAGS) $(CUDA_CFLAGS) $(ELF_CFLAGS)
+runtime_libruntime_la_CPPFLAGS = $(RUNTIME_CPPFLAGS)
+runtime_libruntime_la_LIBADD = tracing/libtrace.la $(STARPU_LIBS) $(MPI_LIBS) $(HWLOC_LIBS) $(CUDA_LIBS) $(ELF_LIBS) -ldl -lrt
+
+lib_LTLIBRARIES += runtime/liblaneway.la
+include_HEADERS += runtime/include/laneway.h runtime/include/laneway_mpi.h
+runtime_liblaneway_la_SOURCES = \
+	runtime/api/codelets.c runtime/api/codelets.h \
+	runtime/api/data.c \
+	runtime/api/front.c runtime/api/front.h \
+	runtime/api/handles.c runtime/api/handles.h \
+	runtime/api/insert.c \
+	runtime/api/session.c \
+	runtime/api/submit.c runtime/api/submit.h
+runtime_liblaneway_la_CPPFLAGS = $(RUNTIME_CPPFLAGS)
+runtime_liblaneway_la_LIBADD = runtime/libruntime.la
+runtime_liblaneway_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = runtime/laneway.pc
+
+bin_PROGRAMS += runtime/laneway-lanes
+runtime_laneway_lanes_SOURCES = runtime/lanes/main.c runtime/lanes/survey.c runtime/lanes/survey.h \
+	runtime/lanes/tree.c runtime/lanes/tree.h
+runtime_laneway_lanes_CPPFLAGS = $(RUNTIME_CPPFLAGS) $(JANSSON_CFLAGS)
+runtime_laneway_lanes_LDADD = runtime/libruntime.la tracing/analysis/libanalysis.la $(JANSSON_LIBS)
+
+include tests/runtime/local.mk
+include tests/bench/local.mk

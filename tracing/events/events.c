@@ -46,8 +46,7 @@ const struct lw_access *lw_event_accesses(const struct lw_submit_event *event, s
     return (const struct lw_access *)(event + 1);
 }
 
-/* Copies the event and leaves room for a tail, with its padding cleared. */
-static struct lw_event *add_with_room(struct lw_events *events, const struct lw_event *event, size_t room)
+struct lw_event *lw_events_add_room(struct lw_events *events, const struct lw_event *event, size_t room)
 {
     size_t size = event->size + ((room + 7) & ~(size_t)7);
     if (events->size + size > events->capacity) {
@@ -64,13 +63,13 @@ static struct lw_event *add_with_room(struct lw_events *events, const struct lw_
 
 struct lw_event *lw_events_add(struct lw_events *events, const struct lw_event *event)
 {
-    return add_with_room(events, event, 0);
+    return lw_events_add_room(events, event, 0);
 }
 
 struct lw_event *lw_events_add_tail(struct lw_events *events, const struct lw_event *event, const void *tail,
                                     size_t size)
 {
-    struct lw_event *copy = add_with_room(events, event, size);
+    struct lw_event *copy = lw_events_add_room(events, event, size);
     if (size)
         memcpy((char *)copy + event->size, tail, size);
     return copy;
@@ -85,7 +84,7 @@ struct lw_event *lw_events_add_texts(struct lw_events *events, const struct lw_e
         room += strlen(text) + 1;
     va_end(texts);
 
-    struct lw_event *copy = add_with_room(events, event, room);
+    struct lw_event *copy = lw_events_add_room(events, event, room);
     char *tail = (char *)copy + event->size;
     va_start(texts, event);
     for (const char *text; (text = va_arg(texts, const char *));)

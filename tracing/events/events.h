@@ -152,6 +152,8 @@ struct lw_events {
 struct lw_event *lw_events_add(struct lw_events *events, const struct lw_event *event);
 struct lw_event *lw_events_add_tail(struct lw_events *events, const struct lw_event *event, const void *tail,
                                     size_t size);
+/* Leaves `room` for the caller to write the tail. */
+struct lw_event *lw_events_add_room(struct lw_events *events, const struct lw_event *event, size_t room);
 /* The texts end with NULL. */
 struct lw_event *lw_events_add_texts(struct lw_events *events, const struct lw_event *event, ...)
     __attribute__((sentinel));

@@ -1,0 +1,254 @@
+#include "runtime/client/client.h"
+
+#include "runtime/client/idling.h"
+#include "runtime/client/pulse.h"
+#include "runtime/client/replicas.h"
+#include "runtime/client/tasks.h"
+#include "runtime/client/transfers.h"
+#include "runtime/starpu/start.h"
+#include "runtime/support/time.h"
+#include "runtime/wire/notices.h"
+#include "tracing/support/error.h"
+
+#include <utlist.h>
+
+enum {
+    /* Few, so that a transfer never waits long behind a batch. */
+    COMMANDS_PER_TURN = 3,
+    /* Under the eager limit of Open MPI's shared-memory transport. */
+    FULL_REPORT = 3584
+};
+
+/* While it has work, a client reports no more often than this. */
+static const int64_t REPORT_INTERVAL = 200 * LW_MICROSECOND;
+static const int64_t HEARTBEAT_INTERVAL = 100 * LW_MILLISECOND;
+static const int64_t REST_AFTER = 100 * LW_MILLISECOND;
+
+struct batch {
+    struct lw_message message;
+    struct lw_batch_event event;
+    struct batch *prev, *next;
+};
+
+struct lw_client {
+    const struct lw_site *site;
+    struct lw_stream *stream;
+    struct batch *batches; /* the first is open if `reading` */
+    bool reading;
+    struct lw_transfers transfers;
+    struct lw_pulses *pulses;
+    struct lw_events events; /* the next report, less its first record */
+    int64_t reports, reported, pulsed, busy;
+    int tasks;
+    bool dismissed;
+};
+
+/* A client cannot tell anyone but the user, and MPI cannot go on without it. */
+static void check(const struct lw_client *client, int result)
+{
+    if (result >= 0)
+        return;
+    fprintf(stderr, "laneway: rank %d: %s\n", client->site->network.rank, lw_error());
+    MPI_Abort(client->site->network.control, EXIT_FAILURE);
+}
+
+struct lw_client *lw_client_create(const struct lw_site *site, struct lw_doorbell *doorbell)
+{
+    struct lw_client *client = lw_allocate(1, sizeof *client);
+    *client = (struct lw_client){.site = site, .stream = lw_stream_create(), .busy = lw_now()};
+    client->transfers = (struct lw_transfers){site, doorbell, .events = &client->events};
+    client->transfers.post = lw_post_open(&site->network, lw_transfers_delivered, &client->transfers);
+    lw_tasks_start(site, doorbell);
+    lw_idling_start(site->seating.communication_core >= 0);
+    lw_starpu_rest(!lw_seating_lane_count(&site->seating));
+    if (site->seating.lanes[LW_CUDA])
+        lw_cuda_start_timing(&(struct lw_timing_setup){site->network.rank, site->first_device,
+                                                       site->seating.lanes[LW_CUDA], site->devices,
+                                                       lw_replicas_identify});
+    client->pulses = lw_pulses_start(site);
+    return client;
+}
+
+void lw_client_destroy(struct lw_client *client)
+{
+    lw_post_close(client->transfers.post);
+    lw_pulses_stop(client->pulses);
+    lw_starpu_rest(false);
+    lw_idling_stop();
+    lw_tasks_stop();
+    if (client->site->seating.lanes[LW_CUDA])
+        lw_cuda_stop_timing();
+    lw_events_free(&client->events);
+    lw_stream_destroy(client->stream);
+    free(client);
+}
+
+/* A report whose number is 0 holds no events, and is not recorded. */
+static void send_report(struct lw_client *client, struct lw_events *records, int64_t number)
+{
+    struct lw_events report = {0};
+    lw_events_add_tail(&report,
+                       &LW_EVENT(REPORT, report, client->site->network.rank, .report = number).header,
+                       records->bytes, records->size);
+    struct lw_report_event *first = (struct lw_report_event *)report.bytes;
+    first->header.size = sizeof *first;
+    first->sent = lw_now();
+    lw_post_send(client->transfers.post, 0, LW_CHANNEL_EVENTS, report.bytes, report.size);
+    records->size = 0;
+}
+
+static void send_alone(struct lw_client *client, const struct lw_event *record)
+{
+    send_report(client, &(struct lw_events){(char *)record, record->size, 0}, 0);
+}
+
+static void report(struct lw_client *client, int64_t now)
+{
+    send_report(client, &client->events, ++client->reports);
+    client->reported = now;
+}
+
+static void obey(struct lw_client *client, const struct lw_command *command,
+                 const struct lw_batch_event *batch)
+{
+    int rank = client->site->network.rank;
+    switch (command->type) {
+    case LW_COMMAND_RUN:
+        check(client, lw_tasks_run(&command->run, batch->received));
+        client->tasks++;
+        break;
+    case LW_COMMAND_SEND:
+    case LW_COMMAND_RECEIVE:
+        lw_transfers_order(&client->transfers, &command->transfer, command->type == LW_COMMAND_SEND);
+        break;
+    case LW_COMMAND_DEFINE:
+        lw_tasks_define(&command->definition, &client->events);
+        break;
+    case LW_COMMAND_REGISTER:
+        lw_replicas_register(&command->registration, client->site->seating.lanes[LW_CUDA] > 0);
+        break;
+    case LW_COMMAND_DROP:
+        lw_replicas_drop(command->dropped);
+        break;
+    case LW_COMMAND_PING:
+        send_alone(client, &LW_EVENT(CLOCK, clock, rank, .asked = batch->sent, .remote = lw_now()).header);
+        break;
+    case LW_COMMAND_STOP:
+        client->dismissed = true;
+        break;
+    }
+}
+
+static bool receive_batch(struct lw_client *client)
+{
+    struct lw_message message;
+    if (!lw_post_receive(client->transfers.post, LW_CHANNEL_COMMANDS, &message))
+        return false;
+    struct batch *batch = lw_allocate(1, sizeof *batch);
+    batch->message = message;
+    batch->event = LW_EVENT(BATCH, batch, client->site->network.rank, .received = lw_now(),
+                            .bytes = (int64_t)message.size);
+    DL_APPEND(client->batches, batch);
+    return true;
+}
+
+static void open_batch(struct lw_client *client, struct batch *batch)
+{
+    struct lw_batch_header header;
+    check(client, lw_stream_open(client->stream, batch->message.bytes, batch->message.size, &header));
+    batch->event.batch = header.number;
+    batch->event.sent = header.sent;
+    client->reading = true;
+    if (header.number)
+        lw_starpu_rest(!lw_seating_lane_count(&client->site->seating));
+}
+
+static void close_batch(struct lw_client *client, struct batch *batch)
+{
+    if (batch->event.batch)
+        lw_events_add(&client->events, &batch->event.header);
+    if (client->dismissed) {
+        struct lw_event farewell = lw_notice(LW_FAREWELL_NOTICE, client->site->network.rank, sizeof farewell);
+        lw_events_add(&client->events, &farewell);
+        report(client, lw_now());
+    }
+    client->reading = false;
+    DL_DELETE(client->batches, batch);
+    free(batch->message.bytes);
+    free(batch);
+}
+
+static bool replay(struct lw_client *client)
+{
+    struct batch *batch = client->batches;
+    if (!batch)
+        return false;
+    if (!client->reading)
+        open_batch(client, batch);
+    for (int i = 0; i < COMMANDS_PER_TURN; i++) {
+        struct lw_command command;
+        int result = lw_stream_read(client->stream, &command);
+        check(client, result);
+        if (!result) {
+            close_batch(client, batch);
+            break;
+        }
+        batch->event.commands++;
+        obey(client, &command, &batch->event);
+    }
+    return true;
+}
+
+static void keep_server_informed(struct lw_client *client, bool idle, int64_t now)
+{
+    size_t size = client->events.size;
+    if (size && (idle || size >= FULL_REPORT || now - client->reported >= REPORT_INTERVAL))
+        report(client, now);
+    if (now - client->pulsed >= HEARTBEAT_INTERVAL) {
+        struct lw_events pulses = {0};
+        lw_pulses_take(client->pulses, &pulses);
+        send_report(client, &pulses, 0);
+        lw_events_free(&pulses);
+        client->pulsed = now;
+    }
+}
+
+enum lw_activity lw_client_turn(struct lw_client *client)
+{
+    if (client->dismissed && !client->batches)
+        return LW_QUIET;
+    bool worked = lw_transfers_post(&client->transfers);
+    worked |= lw_post_progress(client->transfers.post);
+    int ended = lw_tasks_collect(&client->events);
+    client->tasks -= ended;
+    worked |= ended > 0;
+    worked |= receive_batch(client);
+    worked |= replay(client);
+    if (client->dismissed)
+        return LW_WORKED;
+
+    int64_t now = lw_now();
+    bool idle = !client->tasks && !client->transfers.open && !client->batches;
+    keep_server_informed(client, idle, now);
+    if (!idle)
+        client->busy = now;
+    /* Beside the program, a CUDA worker may be needed at any time to pin memory for it. */
+    else if (now - client->busy > REST_AFTER &&
+             (client->site->network.rank || !client->site->seating.lanes[LW_CUDA]))
+        lw_starpu_rest(true);
+    if (worked)
+        return LW_WORKED;
+    return client->events.size || lw_post_busy(client->transfers.post) ? LW_TRANSFERRING : LW_QUIET;
+}
+
+void lw_client_serve(const struct lw_site *site)
+{
+    struct lw_doorbell doorbell = {0};
+    struct lw_client *client = lw_client_create(site, &doorbell);
+    lw_host_bind_thread(site->host, site->seating.communication_core);
+    struct lw_pace pace = lw_pace_start(&doorbell, site->seating.communication_core >= 0);
+    while (!client->dismissed || client->batches)
+        lw_pace_rest(&pace, lw_client_turn(client));
+    lw_host_bind_thread(site->host, -1);
+    lw_client_destroy(client);
+}

@@ -1,0 +1,20 @@
+/* A client: it replays the server's commands into its StarPU, and reports what happened. A process has at
+ * most one, driven by one thread. */
+#ifndef LANEWAY_CLIENT_H
+#define LANEWAY_CLIENT_H
+
+#include "runtime/discovery/discovery.h"
+#include "runtime/support/pace.h"
+
+struct lw_client;
+
+/* Lanes ring the doorbell when they have something for the next turn. */
+struct lw_client *lw_client_create(const struct lw_site *site, struct lw_doorbell *doorbell);
+void lw_client_destroy(struct lw_client *client);
+
+enum lw_activity lw_client_turn(struct lw_client *client);
+
+/* Makes a client and drives it on this thread until the server dismisses it. */
+void lw_client_serve(const struct lw_site *site);
+
+#endif

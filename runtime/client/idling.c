@@ -1,0 +1,72 @@
+#include "runtime/client/idling.h"
+
+#include "runtime/support/doorbell.h"
+#include "runtime/support/time.h"
+
+#include <limits.h>
+#include <starpu.h>
+
+static const int64_t WATCH_TIME = 2 * LW_MILLISECOND;
+/* StarPU has chores of its own for idle workers, such as allocating memory, and cannot ring for them. */
+static const int64_t CHORE_INTERVAL = 200 * LW_MICROSECOND;
+static const int64_t LONGEST_SLEEP = 4 * LW_MILLISECOND;
+
+static struct {
+    _Alignas(64) atomic_int ready;
+    struct lw_doorbell doorbell;
+    _Alignas(64) atomic_int pinned[STARPU_NMAXWORKERS];
+    atomic_bool stopped;
+    bool own_cores;
+    int hook;
+} idling;
+
+static _Thread_local int64_t idle_since;
+
+static bool has_work(int worker)
+{
+    return idling.ready > 0 || idling.pinned[worker] > 0 || idling.stopped;
+}
+
+static unsigned on_idle(void *unused)
+{
+    (void)unused;
+    int worker = starpu_worker_get_id();
+    unsigned rings = lw_doorbell_rings(&idling.doorbell);
+    if (has_work(worker))
+        return 1;
+    int64_t now = lw_now();
+    idle_since = idle_since ? idle_since : now;
+    if (!idling.own_cores || now - idle_since > WATCH_TIME)
+        lw_doorbell_wait(&idling.doorbell, rings, LONGEST_SLEEP);
+    else
+        while (!has_work(worker) && lw_now() - now < CHORE_INTERVAL)
+            ;
+    return 1;
+}
+
+void lw_idling_start(bool own_cores)
+{
+    idling.own_cores = own_cores;
+    idling.stopped = false;
+    idling.hook = starpu_idle_hook_register(on_idle, NULL);
+}
+
+void lw_idling_stop(void)
+{
+    idling.stopped = true;
+    lw_doorbell_ring(&idling.doorbell, INT_MAX);
+    starpu_idle_hook_deregister(idling.hook);
+}
+
+void lw_idling_task_ready(int worker)
+{
+    ++*(worker < 0 ? &idling.ready : &idling.pinned[worker]);
+    /* StarPU's scheduler may give the task to any worker, and not let another take it. */
+    lw_doorbell_ring(&idling.doorbell, INT_MAX);
+}
+
+void lw_idling_task_began(int worker)
+{
+    --*(worker < 0 ? &idling.ready : &idling.pinned[worker]);
+    idle_since = 0;
+}

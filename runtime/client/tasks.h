@@ -1,0 +1,28 @@
+/* Runs the server's tasks on this process's StarPU, and times each step of their way. */
+#ifndef LANEWAY_CLIENT_TASKS_H
+#define LANEWAY_CLIENT_TASKS_H
+
+#include "runtime/discovery/discovery.h"
+#include "runtime/support/doorbell.h"
+#include "runtime/wire/commands.h"
+
+void lw_tasks_start(const struct lw_site *site, struct lw_doorbell *doorbell);
+void lw_tasks_stop(void);
+
+/* Finds the codelet's functions, and adds the ELIGIBILITY events that the server asked for. */
+void lw_tasks_define(const struct lw_definition *definition, struct lw_events *events);
+
+int lw_tasks_run(const struct lw_run *run, int64_t arrived);
+
+/* Adds a DONE event for each task that has ended, and returns their number. */
+int lw_tasks_collect(struct lw_events *events);
+
+/* What a lane is running; `task` is 0 if nothing. Safe in a signal handler. */
+struct lw_occupant {
+    int64_t task, since;
+    const char *codelet;
+};
+
+struct lw_occupant lw_tasks_occupant(int worker);
+
+#endif

@@ -1,0 +1,28 @@
+/* The client's end of transfers. Each takes its turn among the tasks as an acquire of the replica in host
+ * memory, which lasts until MPI is done with it. */
+#ifndef LANEWAY_TRANSFERS_H
+#define LANEWAY_TRANSFERS_H
+
+#include "runtime/discovery/discovery.h"
+#include "runtime/support/doorbell.h"
+#include "runtime/support/mailbox.h"
+#include "runtime/wire/commands.h"
+
+struct lw_transfers {
+    const struct lw_site *site;
+    struct lw_doorbell *doorbell;
+    struct lw_post *post;
+    struct lw_events *events;
+    int open;
+    struct lw_mailbox acquired;
+};
+
+void lw_transfers_order(struct lw_transfers *transfers, const struct lw_transfer_order *order, bool sending);
+
+/* Posts those whose turn has come, and says whether there were any. */
+bool lw_transfers_post(struct lw_transfers *transfers);
+
+/* For lw_post_open, with the lw_transfers as context. */
+void lw_transfers_delivered(void *cookie, void *context);
+
+#endif

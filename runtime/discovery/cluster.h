@@ -1,0 +1,50 @@
+/* What the server knows of the cluster after discovery. It never changes from then on.
+ *
+ * A node is a place that can hold a copy of a handle. Node 0 is the program's own memory, and node N the
+ * client of rank N. If the server has lanes, they belong to one more node, the last, which is a client
+ * like any other that happens to live in rank 0. */
+#ifndef LANEWAY_CLUSTER_H
+#define LANEWAY_CLUSTER_H
+
+#include "tracing/events/events.h"
+
+#include <stdbool.h>
+
+enum {
+    LW_SERVER_NODE = 0
+};
+
+struct lw_node {
+    int rank, host;
+    /* Its CUDA lanes come first, as StarPU's workers do. */
+    int first_lane, lanes[LW_KINDS];
+    bool keeps_time; /* it is the first on a clock other than the server's */
+    char *modules;
+};
+
+struct lw_link {
+    int64_t latency;
+    double bytes_per_second;
+};
+
+struct lw_cluster {
+    int rank_count, node_count, host_count, lane_count;
+    struct lw_node *nodes;
+    int *lane_nodes;
+    struct lw_link *links;  /* host by host */
+    struct lw_events facts; /* discovery's events, for the journal */
+};
+
+/* Builds the cluster from every rank's records of discovery, in rank order. */
+struct lw_cluster *lw_cluster_create(int rank_count, struct lw_events *records);
+void lw_cluster_destroy(struct lw_cluster *cluster);
+
+int lw_cluster_node_of_rank(const struct lw_cluster *cluster, int rank);
+enum lw_lane_kind lw_cluster_lane_kind(const struct lw_cluster *cluster, int lane);
+
+static inline const struct lw_link *lw_cluster_link(const struct lw_cluster *cluster, int node, int peer)
+{
+    return &cluster->links[cluster->nodes[node].host * cluster->host_count + cluster->nodes[peer].host];
+}
+
+#endif

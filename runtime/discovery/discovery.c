@@ -1,0 +1,209 @@
+#include "runtime/discovery/discovery.h"
+
+#include "config.h"
+#include "runtime/discovery/facts.h"
+#include "runtime/discovery/lanes.h"
+#include "runtime/discovery/links.h"
+#include "runtime/starpu/start.h"
+#include "runtime/support/time.h"
+#include "runtime/wire/network.h"
+#include "runtime/wire/notices.h"
+#include "tracing/support/error.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    FAILURES_NAMED = 6
+};
+
+/* The first thing that ranks exchange. Its layout is the same in every version. */
+struct greeting {
+    int32_t protocol;
+    char release[28], host_name[64];
+};
+
+struct outcome {
+    int error, lanes[LW_KINDS];
+};
+
+struct discovery {
+    struct lw_site *site;
+    struct lw_roster roster;
+    struct lw_events measurements; /* phases, links and clocks */
+    int64_t phase_start;
+    int lane_count;
+};
+
+static void end_phase(struct discovery *discovery, enum lw_phase phase)
+{
+    int64_t now = lw_now();
+    lw_events_add(&discovery->measurements,
+                  &LW_EVENT(PHASE, phase, discovery->site->network.rank, .start = discovery->phase_start,
+                            .end = now, .phase = phase)
+                       .header);
+    discovery->phase_start = now;
+}
+
+static int greet(const struct lw_network *network)
+{
+    struct greeting own = {LW_PROTOCOL_VERSION, PACKAGE_VERSION, ""};
+    gethostname(own.host_name, sizeof own.host_name - 1);
+    struct greeting *all = lw_network_share(network, &own, sizeof own);
+    int error = 0;
+    for (int rank = 1; rank < network->rank_count && !error; rank++)
+        if (all[rank].protocol != all->protocol)
+            error = lw_fail(
+                EPROTO,
+                "rank %d on %s has Laneway %s (protocol %d), but the server has %s (protocol %d): install "
+                "one version on every host",
+                rank, all[rank].host_name, all[rank].release, all[rank].protocol, all->release,
+                all->protocol);
+    free(all);
+    return error;
+}
+
+/* Every rank reads the same settings, so all agree on whether they are good. */
+static int share_settings(struct lw_site *site)
+{
+    bool is_server = site->network.rank == 0;
+    size_t size = 0;
+    char *variables = is_server ? lw_settings_export(&size) : NULL;
+    site->variables = lw_network_broadcast(&site->network, variables, &size);
+    free(variables);
+    if (!is_server)
+        lw_settings_import(site->variables);
+    return lw_settings_read(&site->settings, is_server);
+}
+
+static int start_lanes(struct discovery *discovery, const struct starpu_conf *conf)
+{
+    struct lw_site *site = discovery->site;
+    const struct lw_network *network = &site->network;
+    bool wants_gpus = site->settings.cuda_lanes && (network->rank || network->rank_count == 1);
+    struct lw_gpus gpus = wants_gpus ? lw_gpus_list() : (struct lw_gpus){0};
+    site->host = lw_host_open();
+    struct lw_member member = lw_member_describe(site->host, &gpus);
+    discovery->roster =
+        lw_roster_create(lw_network_share(network, &member, sizeof member), network->rank_count);
+    /* Links are measured before idle lanes start to spin. */
+    lw_links_measure(network, &discovery->roster, &discovery->measurements);
+    lw_links_compare_clocks(network, &discovery->roster, &discovery->measurements);
+    end_phase(discovery, LW_PHASE_DISCOVERY);
+
+    int error = site->host ? lw_lanes_start(site, &discovery->roster, &gpus, conf) : -EIO;
+    free(gpus.names);
+    end_phase(discovery, LW_PHASE_STARPU);
+    if (!error) {
+        lw_lanes_warm_up(site);
+        lw_starpu_rest(true);
+    }
+    end_phase(discovery, LW_PHASE_WARM_UP);
+    return error;
+}
+
+static struct lw_events gather(const struct lw_site *site, struct lw_events *records)
+{
+    struct lw_events all = {.size = records->size};
+    all.bytes = lw_network_gather(&site->network, records->bytes, &all.size);
+    lw_events_free(records);
+    return all;
+}
+
+/* The server's sentence names each rank that failed. */
+static int share_failure(const struct discovery *discovery, int own_error, int error)
+{
+    int rank = discovery->site->network.rank;
+    struct lw_events records = {0};
+    struct lw_event notice = lw_notice(LW_FAILURE_NOTICE, rank, sizeof notice);
+    if (own_error)
+        lw_events_add_texts(&records, &notice, lw_error(), NULL);
+    records = gather(discovery->site, &records);
+
+    int count = 0;
+    lw_fail(-error, "%s", "");
+    const struct lw_event *failure;
+    for (size_t at = 0; (failure = lw_events_next(records.bytes, records.size, &at));)
+        if (count++ < FAILURES_NAMED)
+            lw_fail(-error, "%s%srank %d on %s: %s", lw_error(), count > 1 ? "; " : "", failure->rank,
+                    discovery->roster.members[failure->rank].host_name, lw_notice_text(failure));
+    if (count > FAILURES_NAMED)
+        lw_fail(-error, "%s; and %d more ranks", lw_error(), count - FAILURES_NAMED);
+    lw_events_free(&records);
+    return rank ? lw_fail(-error, "Laneway could not start: the server has the cause") : error;
+}
+
+static int number_lanes(struct discovery *discovery, int own_error)
+{
+    struct lw_site *site = discovery->site;
+    struct outcome own = {own_error, {site->seating.lanes[LW_CPU], site->seating.lanes[LW_CUDA]}};
+    struct outcome *all = lw_network_share(&site->network, &own, sizeof own);
+    int error = 0;
+    for (int rank = 0; rank < site->network.rank_count; rank++) {
+        if (rank == site->network.rank)
+            site->first_lane = discovery->lane_count;
+        if (rank < site->network.rank)
+            site->first_device += all[rank].lanes[LW_CUDA];
+        discovery->lane_count += all[rank].lanes[LW_CPU] + all[rank].lanes[LW_CUDA];
+        error = error ? error : all[rank].error;
+    }
+    free(all);
+    if (error)
+        return share_failure(discovery, own_error, error);
+    if (!discovery->lane_count)
+        return lw_fail(ENODEV, "there are no lanes: no client has a GPU to use, and CPU lanes are set to 0");
+    return 0;
+}
+
+static void meet_server(struct discovery *discovery)
+{
+    struct lw_site *site = discovery->site;
+    struct lw_events records = {0};
+    if (site->network.rank == 0)
+        lw_facts_of_run(site, discovery->lane_count, &records);
+    lw_facts_of_rank(site, &discovery->roster, &records);
+    end_phase(discovery, LW_PHASE_DISCOVERY);
+    const struct lw_event *record;
+    for (size_t at = 0;
+         (record = lw_events_next(discovery->measurements.bytes, discovery->measurements.size, &at));)
+        lw_events_add(&records, record);
+
+    records = gather(site, &records);
+    if (site->network.rank == 0)
+        site->cluster = lw_cluster_create(site->network.rank_count, &records);
+    lw_events_free(&records);
+}
+
+int lw_site_open(struct lw_site *site, MPI_Comm parent, const struct starpu_conf *conf)
+{
+    *site = (struct lw_site){.started = lw_now()};
+    int error = lw_network_open(&site->network, parent);
+    if (error)
+        return error;
+    struct discovery discovery = {.site = site, .phase_start = site->started};
+    end_phase(&discovery, LW_PHASE_MPI);
+    if (!(error = greet(&site->network)) && !(error = share_settings(site)))
+        error = number_lanes(&discovery, start_lanes(&discovery, conf));
+    if (error)
+        lw_site_close(site);
+    else
+        meet_server(&discovery);
+    lw_roster_destroy(&discovery.roster);
+    lw_events_free(&discovery.measurements);
+    return error;
+}
+
+void lw_site_close(struct lw_site *site)
+{
+    if (site->starpu_started)
+        lw_starpu_stop();
+    if (site->cluster)
+        lw_cluster_destroy(site->cluster);
+    if (site->host)
+        lw_host_close(site->host);
+    free(site->seating.lane_cores);
+    free(site->devices);
+    free(site->variables);
+    lw_network_close(&site->network);
+}

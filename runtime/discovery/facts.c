@@ -1,0 +1,150 @@
+#include "runtime/discovery/facts.h"
+
+#include "config.h"
+#include "runtime/support/modules.h"
+#include "runtime/support/time.h"
+#include "runtime/wire/network.h"
+#include "runtime/wire/notices.h"
+#include "tracing/support/error.h"
+
+#include <hwloc.h>
+#include <starpu.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Frees `value`. */
+static void add_property(struct lw_events *records, int rank, const char *key, char *value)
+{
+    lw_events_add_texts(records, &LW_EVENT(PROPERTY, property, rank).header, key, value, NULL);
+    free(value);
+}
+
+static void write_quoted(FILE *line, const char *word)
+{
+    if (*word && !word[strcspn(word, " \t\n\"'\\$`*?[]{}()<>|&;#~!")]) {
+        fputs(word, line);
+        return;
+    }
+    fputc('\'', line);
+    for (; *word; word++)
+        if (*word == '\'')
+            fputs("'\\''", line);
+        else
+            fputc(*word, line);
+    fputc('\'', line);
+}
+
+/* As a shell would take it. */
+static char *command_line(void)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *line = open_memstream(&text, &size);
+    FILE *words = fopen("/proc/self/cmdline", "re");
+    char *word = NULL;
+    size_t capacity = 0;
+    for (int count = 0; words && getdelim(&word, &capacity, 0, words) > 0; count++) {
+        fputs(count ? " " : "", line);
+        write_quoted(line, word);
+    }
+    free(word);
+    if (words)
+        fclose(words);
+    fclose(line);
+    return text;
+}
+
+void lw_facts_of_run(const struct lw_site *site, int lane_count, struct lw_events *records)
+{
+    int64_t realtime = lw_read_clock(CLOCK_REALTIME) - (lw_now() - site->started);
+    lw_events_add(records, &LW_EVENT(RUN, run, 0, .time = site->started, .realtime = realtime,
+                                     .ranks = site->network.rank_count, .lanes = lane_count)
+                                .header);
+    add_property(records, 0, "command", command_line());
+    for (const char *variable = site->variables; *variable; variable += strlen(variable) + 1) {
+        size_t length = strcspn(variable, "=");
+        char *name = lw_format("%.*s", (int)length, variable);
+        add_property(records, 0, name, lw_format("%s", variable + length + (variable[length] == '=')));
+        free(name);
+    }
+}
+
+static void add_versions(struct lw_events *records, int rank)
+{
+    int major = 0;
+    int minor = 0;
+    int release = 0;
+    starpu_get_version(&major, &minor, &release);
+    add_property(records, rank, "laneway_version", lw_format("%s", PACKAGE_VERSION));
+    add_property(records, rank, "starpu_version", lw_format("%d.%d.%d", major, minor, release));
+    add_property(records, rank, "mpi_version", lw_network_library());
+    add_property(records, rank, "hwloc_version", lw_format("%s", HWLOC_VERSION));
+    if (lw_cuda_is_built())
+        add_property(records, rank, "cuda_version", lw_cuda_version());
+}
+
+static char *list_of(hwloc_bitmap_t set)
+{
+    char *list = NULL;
+    hwloc_bitmap_list_asprintf(&list, set);
+    hwloc_bitmap_free(set);
+    return list;
+}
+
+static void add_rank(const struct lw_site *site, const struct lw_roster *roster, struct lw_events *records)
+{
+    const struct lw_seating *seating = &site->seating;
+    int rank = site->network.rank;
+    hwloc_bitmap_t cores = hwloc_bitmap_alloc();
+    hwloc_bitmap_t numa_nodes = hwloc_bitmap_alloc();
+    for (int core = seating->cores.first; core < seating->cores.first + seating->cores.count; core++) {
+        hwloc_bitmap_set(cores, (unsigned)lw_host_processor(site->host, core));
+        hwloc_bitmap_set(numa_nodes, (unsigned)lw_host_numa_node(site->host, core));
+    }
+    lw_events_add_texts(
+        records,
+        &LW_EVENT(RANK, rank, rank, .host = roster->hosts[rank], .clock = lw_roster_clock(roster, rank),
+                  .cores = seating->cores.count, .numa_nodes = hwloc_bitmap_weight(numa_nodes),
+                  .crowded = seating->communication_core < 0, .oversubscribed = seating->oversubscribed)
+             .header,
+        roster->members[rank].host_name, NULL);
+    add_property(records, rank, "cores", list_of(cores));
+    add_property(records, rank, "numa_nodes", list_of(numa_nodes));
+    if (seating->communication_core >= 0)
+        add_property(records, rank, "communication_core",
+                     lw_format("%d", lw_host_processor(site->host, seating->communication_core)));
+}
+
+static void add_lane(const struct lw_site *site, int worker, struct lw_events *records)
+{
+    int rank = site->network.rank;
+    bool cuda = worker < site->seating.lanes[LW_CUDA];
+    int core = site->seating.lane_cores[worker];
+    if (cuda) {
+        const struct lw_device *device = &site->devices[worker];
+        lw_events_add_texts(records,
+                            &LW_EVENT(DEVICE, device, rank, .memory = device->memory,
+                                      .peak_flops = device->peak_flops, .device = site->first_device + worker,
+                                      .numa_node = device->numa_node)
+                                 .header,
+                            device->name, device->bus_id, device->uuid, NULL);
+    }
+    lw_events_add(records, &LW_EVENT(LANE, lane, rank, .lane = site->first_lane + worker,
+                                     .kind = cuda ? LW_CUDA : LW_CPU,
+                                     .device = cuda ? site->first_device + worker : -1,
+                                     .core = core < 0 ? -1 : lw_host_processor(site->host, core))
+                                .header);
+}
+
+void lw_facts_of_rank(const struct lw_site *site, const struct lw_roster *roster, struct lw_events *records)
+{
+    add_rank(site, roster, records);
+    add_versions(records, site->network.rank);
+    for (int worker = 0; worker < lw_seating_lane_count(&site->seating); worker++)
+        add_lane(site, worker, records);
+
+    struct lw_event notice = lw_notice(LW_MODULES_NOTICE, site->network.rank, sizeof notice);
+    char *modules = lw_modules_list();
+    lw_events_add_texts(records, &notice, modules, NULL);
+    free(modules);
+}

@@ -1,0 +1,19 @@
+/* The GPUs that this process may use, before CUDA has been told which. */
+#ifndef LANEWAY_GPUS_H
+#define LANEWAY_GPUS_H
+
+#include "runtime/discovery/nvml.h"
+#include "runtime/discovery/share.h"
+
+/* Each as CUDA_VISIBLE_DEVICES would name it. */
+struct lw_gpus {
+    char (*names)[LW_GPU_TEXT];
+    int count;
+};
+
+struct lw_gpus lw_gpus_list(void);
+
+/* Hides all others from CUDA. StarPU would otherwise calibrate them, and leave a context on each. */
+void lw_gpus_keep(const struct lw_gpus *gpus, struct lw_share share);
+
+#endif

@@ -1,0 +1,14 @@
+/* Measures the network and the clocks at discovery. Every rank makes both calls, which add to its records. */
+#ifndef LANEWAY_LINKS_H
+#define LANEWAY_LINKS_H
+
+#include "runtime/discovery/roster.h"
+#include "runtime/wire/post.h"
+#include "tracing/events/events.h"
+
+void lw_links_measure(const struct lw_network *network, const struct lw_roster *roster,
+                      struct lw_events *records);
+void lw_links_compare_clocks(const struct lw_network *network, const struct lw_roster *roster,
+                             struct lw_events *records);
+
+#endif

@@ -1,0 +1,129 @@
+#include "runtime/discovery/roster.h"
+
+#include "tracing/support/error.h"
+
+#include <stdio.h>
+#include <unistd.h>
+#include <uthash.h>
+
+static void describe_clock(struct lw_member *member)
+{
+    char boot[40] = "";
+    char space[40] = "";
+    FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
+    bool known = file && fgets(boot, sizeof boot, file);
+    if (file)
+        fclose(file);
+    /* A kernel without time namespaces has no such link, and one clock. */
+    if (readlink("/proc/self/ns/time", space, sizeof space - 1) < 0)
+        *space = 0;
+    snprintf(member->clock, sizeof member->clock, "%.48s%s", known ? boot : member->host_name, space);
+}
+
+struct lw_member lw_member_describe(const struct lw_host *host, const struct lw_gpus *gpus)
+{
+    struct lw_member member;
+    memset(&member, 0, sizeof member);
+    gethostname(member.host_name, HOST_NAME_MAX + 1);
+    describe_clock(&member);
+    if (host)
+        lw_host_mask(host, member.cores);
+    for (int i = 0; i < gpus->count; i++) {
+        unsigned hash;
+        HASH_VALUE(gpus->names[i], strlen(gpus->names[i]), hash);
+        member.gpus = 31 * member.gpus + hash;
+    }
+    return member;
+}
+
+struct lw_roster lw_roster_create(struct lw_member *members, int count)
+{
+    struct lw_roster roster = {members, count, lw_allocate((size_t)count, sizeof(int)),
+                               lw_allocate((size_t)count, sizeof(int)), 0};
+    for (int rank = 0; rank < count; rank++) {
+        int host = 0;
+        while (host < roster.host_count &&
+               strcmp(members[roster.leaders[host]].host_name, members[rank].host_name) != 0)
+            host++;
+        if (host == roster.host_count)
+            roster.leaders[roster.host_count++] = rank;
+        roster.hosts[rank] = host;
+    }
+    return roster;
+}
+
+void lw_roster_destroy(struct lw_roster *roster)
+{
+    free(roster->members);
+    free(roster->hosts);
+    free(roster->leaders);
+}
+
+int lw_roster_clock(const struct lw_roster *roster, int rank)
+{
+    int first = 0;
+    while (strcmp(roster->members[first].clock, roster->members[rank].clock) != 0)
+        first++;
+    return first;
+}
+
+int lw_roster_next_on_host(const struct lw_roster *roster, int rank)
+{
+    for (int other = rank + 1; other < roster->count; other++)
+        if (roster->hosts[other] == roster->hosts[rank])
+            return other;
+    return -1;
+}
+
+static bool same_cores(const struct lw_member *one, const struct lw_member *other)
+{
+    return memcmp(one->cores, other->cores, sizeof one->cores) == 0;
+}
+
+static bool same_gpus(const struct lw_member *one, const struct lw_member *other)
+{
+    return one->gpus == other->gpus;
+}
+
+/* A process that runs alone is its own client. */
+static struct lw_company company(const struct lw_roster *roster, int rank,
+                                 bool (*same)(const struct lw_member *, const struct lw_member *))
+{
+    struct lw_company company = {.position = -1};
+    for (int other = 0; other < roster->count; other++) {
+        if (roster->hosts[other] != roster->hosts[rank] ||
+            !same(&roster->members[other], &roster->members[rank]))
+            continue;
+        if (other == 0 && roster->count > 1) {
+            company.server = true;
+            continue;
+        }
+        if (other == rank)
+            company.position = company.clients;
+        company.clients++;
+    }
+    return company;
+}
+
+struct lw_company lw_roster_core_company(const struct lw_roster *roster, int rank)
+{
+    return company(roster, rank, same_cores);
+}
+
+struct lw_company lw_roster_gpu_company(const struct lw_roster *roster, int rank)
+{
+    return company(roster, rank, same_gpus);
+}
+
+int lw_roster_overlap(const struct lw_roster *roster, int rank)
+{
+    const struct lw_member *member = &roster->members[rank];
+    for (int other = 1; other < rank; other++) {
+        if (roster->hosts[other] != roster->hosts[rank] || same_cores(member, &roster->members[other]))
+            continue;
+        for (int word = 0; word < LW_MASK_WORDS; word++)
+            if (member->cores[word] & roster->members[other].cores[word])
+                return other;
+    }
+    return -1;
+}

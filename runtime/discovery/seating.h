@@ -1,0 +1,29 @@
+/* Which of a rank's threads runs on which core of its share. */
+#ifndef LANEWAY_SEATING_H
+#define LANEWAY_SEATING_H
+
+#include "runtime/discovery/host.h"
+#include "runtime/discovery/share.h"
+#include "tracing/events/events.h"
+
+/* A core of -1 means that the thread has none of its own, and goes wherever there is room. */
+struct lw_seating {
+    struct lw_share cores;
+    int lanes[LW_KINDS];
+    int *lane_cores; /* by StarPU worker: CUDA lanes first */
+    int communication_core;
+    bool oversubscribed;
+};
+
+/* Fills in the cores for `seating`'s share and lanes. Each GPU's driver thread gets a core on the GPU's NUMA
+ * node
+ * (-1: any), and the communication thread one on the network card's, where the share has such a core. */
+void lw_seating_assign(struct lw_seating *seating, const struct lw_host *host, const int *gpu_numa_nodes,
+                       int network_numa_node);
+
+static inline int lw_seating_lane_count(const struct lw_seating *seating)
+{
+    return seating->lanes[LW_CPU] + seating->lanes[LW_CUDA];
+}
+
+#endif

@@ -1,0 +1,143 @@
+#include "runtime/discovery/settings.h"
+
+#include "tracing/support/error.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum form {
+    TEXT,
+    COUNT,
+    SIZE,
+    PERCENT
+};
+
+static const struct setting {
+    const char *name;
+    size_t offset;
+    enum form form;
+    int64_t least, most, otherwise;
+    const char *expected;
+} SETTINGS[] = {
+#define SETTING(name, member) "LANEWAY_" name, offsetof(struct lw_settings, member)
+    {SETTING("TRACE", trace), TEXT, 0, 0, 0, NULL},
+    {SETTING("TRACE_LIMIT", trace_limit), SIZE, 65536, INT64_MAX, INT64_C(4) << 30,
+     "a size of 64K or more, such as 500M or 4G"},
+    {SETTING("CPU_LANES", cpu_lanes), COUNT, 0, 4096, -1, "a whole number from 0 to 4096"},
+    {SETTING("CUDA_LANES", cuda_lanes), COUNT, 0, 4096, -1, "a whole number from 0 to 4096"},
+    {SETTING("SERVER_LANES", server_lanes), COUNT, 0, 4096, 0, "a whole number from 0 to 4096"},
+    {SETTING("GPU_SHARE", gpu_share), PERCENT, 1, 100, 0, "a whole percentage from 1 to 100"},
+    {SETTING("WINDOW", window), COUNT, 1, 1000000, 0, "a number of tasks from 1 to 1000000"},
+#undef SETTING
+};
+
+enum {
+    SETTING_COUNT = sizeof SETTINGS / sizeof *SETTINGS
+};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Steps past a unit such as M, MB or MiB, which all mean 2^20. */
+static int64_t read_unit(char **text)
+{
+    static const char prefixes[] = "KMGT";
+    const char *prefix = **text ? strchr(prefixes, toupper((unsigned char)**text)) : NULL;
+    if (prefix)
+        *text += 1 + (tolower((unsigned char)(*text)[1]) == 'i');
+    *text += toupper((unsigned char)**text) == 'B';
+    return prefix ? INT64_C(1) << 10 * (prefix - prefixes + 1) : 1;
+}
+
+static int read_number(const struct setting *setting, const char *text, int64_t *value)
+{
+    static const char blanks[] = " \t\r\n";
+    char *rest;
+    errno = 0;
+    int64_t number = strtoll(text, &rest, 10);
+    bool good = rest != text && !errno;
+    rest += strspn(rest, blanks);
+    if (setting->form == SIZE)
+        good &= !__builtin_mul_overflow(number, read_unit(&rest), &number);
+    rest += setting->form == PERCENT && *rest == '%';
+    if (!good || rest[strspn(rest, blanks)] || number < setting->least || number > setting->most)
+        return lw_fail(EINVAL, "%s is \"%s\", but must be %s", setting->name, text, setting->expected);
+    *value = number;
+    return 0;
+}
+
+static void warn_if_unknown(const char *variable)
+{
+    int length = (int)strcspn(variable, "=");
+    char known[256] = "";
+    char *end = known;
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        if (starts_with(variable, SETTINGS[i].name) && strlen(SETTINGS[i].name) == (size_t)length)
+            return;
+        end = stpcpy(stpcpy(end, i ? ", " : ""), SETTINGS[i].name);
+    }
+    lw_warn("%.*s is ignored: the settings are %s", length, variable, known);
+}
+
+int lw_settings_read(struct lw_settings *settings, bool warn)
+{
+    for (char **variable = environ; warn && *variable; variable++)
+        if (starts_with(*variable, "LANEWAY_"))
+            warn_if_unknown(*variable);
+
+    struct lw_settings read = {0};
+    for (const struct setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++) {
+        const char *text = getenv(setting->name);
+        void *member = (char *)&read + setting->offset;
+        bool given = text && *text;
+        if (setting->form == TEXT)
+            *(const char **)member = given ? text : NULL;
+        else if (!given)
+            *(int64_t *)member = setting->otherwise;
+        else if (read_number(setting, text, member))
+            return -EINVAL;
+    }
+    *settings = read;
+    return 0;
+}
+
+/* STARPU_HOSTNAME names one host's calibration files, and would make all hosts share them. */
+static bool travels(const char *variable)
+{
+    return starts_with(variable, "LANEWAY_") ||
+           (starts_with(variable, "STARPU_") && !starts_with(variable, "STARPU_HOSTNAME="));
+}
+
+char *lw_settings_export(size_t *size)
+{
+    char *variables = lw_allocate(1, 1);
+    *size = 0;
+    for (char **variable = environ; *variable; variable++) {
+        if (!travels(*variable))
+            continue;
+        size_t length = strlen(*variable) + 1;
+        variables = lw_resize(variables, *size + length + 1, 1);
+        memcpy(variables + *size, *variable, length);
+        *size += length;
+    }
+    variables[(*size)++] = 0;
+    return variables;
+}
+
+void lw_settings_import(const char *variables)
+{
+    for (int i = 0; i < SETTING_COUNT; i++)
+        unsetenv(SETTINGS[i].name);
+    for (const char *variable = variables; *variable; variable += strlen(variable) + 1) {
+        size_t length = strcspn(variable, "=");
+        char *name = lw_format("%.*s", (int)length, variable);
+        setenv(name, variable + length + (variable[length] == '='), 1);
+        free(name);
+    }
+}

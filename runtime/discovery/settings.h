@@ -1,0 +1,27 @@
+/* The LANEWAY_* variables. The server reads them, and passes them on together with StarPU's. */
+#ifndef LANEWAY_SETTINGS_H
+#define LANEWAY_SETTINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct lw_settings {
+    const char *trace; /* NULL for the default */
+    int64_t trace_limit;
+    int64_t cpu_lanes, cuda_lanes; /* -1 for the default */
+    int64_t server_lanes;
+    int64_t gpu_share; /* percent, or 0 if there is no cap */
+    int64_t window;    /* 0 for the default */
+};
+
+/* Reads the environment, and if `warn` says so warns of unknown names in it. */
+int lw_settings_read(struct lw_settings *settings, bool warn);
+
+/* The variables to pass on, as NAME=VALUE texts one after the other and then an empty one. The caller
+ * frees them. */
+char *lw_settings_export(size_t *size);
+/* Makes them this process's, in place of any LANEWAY_* of its own. */
+void lw_settings_import(const char *variables);
+
+#endif

@@ -1,0 +1,64 @@
+/* The server's logic, with no MPI, StarPU or thread in it. Operations and clients' reports go in; commands,
+ * the server's own transfers, ended operations and events come out. */
+#ifndef LANEWAY_ENGINE_H
+#define LANEWAY_ENGINE_H
+
+#include "runtime/server/outbox.h"
+#include "runtime/server/window.h"
+#include "tracing/journal/status.h"
+
+struct lw_transfer {
+    int64_t id, ordered, posted;
+    struct lw_datum *datum;
+    int source, destination, tag;
+    int open_ends;
+    struct lw_transfer *prev, *next;
+    UT_hash_handle hh;
+};
+
+struct lw_engine {
+    const struct lw_cluster *cluster;
+    int64_t now; /* the caller keeps it current */
+
+    /* For the caller to empty. */
+    struct lw_outbox *outbox;
+    struct lw_transfer *to_post; /* those with one end in the program's memory */
+    struct lw_operation *ended;
+    struct lw_events events;
+
+    /* For the caller to read. Times in the status are on the server's clock. */
+    struct lw_window window;
+    struct lw_status status;
+    int64_t bytes_held;
+    /* The number of submitted tasks that no longer count against the program's lead. */
+    int64_t absorbed;
+    bool stopping;
+    int farewells;
+
+    struct lw_order order;
+    struct lw_operation *running; /* by id */
+    struct lw_transfer *transfers, *spare_transfers;
+    int64_t last_transfer, last_done, dispatched;
+    int64_t held; /* tasks up to this one have had to wait for the window */
+    int tag_count;
+    struct lw_codelet **codelets;
+    int codelet_count;
+};
+
+/* `task_limit` 0 asks for the default window. */
+struct lw_engine *lw_engine_create(const struct lw_cluster *cluster, int64_t task_limit);
+void lw_engine_destroy(struct lw_engine *engine);
+
+/* The operation is the engine's until it turns up in `ended`. */
+void lw_engine_take(struct lw_engine *engine, struct lw_operation *operation);
+
+/* One record from a client. */
+void lw_engine_hear(struct lw_engine *engine, const struct lw_event *record);
+
+/* The program's end of a transfer is done. */
+void lw_engine_delivered(struct lw_engine *engine, struct lw_transfer *transfer);
+
+/* Dispatches up to `most` tasks, and says whether it stopped for that reason. */
+bool lw_engine_advance(struct lw_engine *engine, int most);
+
+#endif

@@ -1,0 +1,211 @@
+#include "runtime/server/movement.h"
+
+#include "tracing/support/error.h"
+
+#include <utlist.h>
+
+void lw_movement_introduce(struct lw_engine *engine, const struct lw_operation *operation)
+{
+    for (size_t i = 0; i < operation->use_count; i++) {
+        struct lw_datum *datum = operation->uses[i].datum;
+        if (datum->copies.current)
+            continue;
+        lw_copies_create(&datum->copies, engine->cluster->node_count);
+        if (datum->has_content)
+            lw_copies_add(&datum->copies, LW_SERVER_NODE);
+        lw_events_add_texts(
+            &engine->events,
+            &LW_EVENT(HANDLE, handle, 0, .time = operation->time, .handle = datum->id, .bytes = datum->bytes)
+                 .header,
+            datum->description, NULL);
+    }
+}
+
+static enum lw_route route_of(const struct lw_transfer *transfer)
+{
+    if (transfer->source == LW_SERVER_NODE)
+        return LW_SERVER_TO_CLIENT;
+    return transfer->destination == LW_SERVER_NODE ? LW_CLIENT_TO_SERVER : LW_CLIENT_TO_CLIENT;
+}
+
+/* A tag stays with its record, which is reused only when both ends are done: tags never clash or wrap. */
+static struct lw_transfer *new_transfer(struct lw_engine *engine)
+{
+    struct lw_transfer *transfer = engine->spare_transfers;
+    if (transfer) {
+        engine->spare_transfers = transfer->next;
+    } else {
+        transfer = lw_allocate(1, sizeof *transfer);
+        transfer->tag = engine->tag_count++;
+    }
+    transfer->id = ++engine->last_transfer;
+    transfer->ordered = engine->now;
+    transfer->open_ends = 2;
+    HASH_ADD(hh, engine->transfers, id, sizeof transfer->id, transfer);
+    return transfer;
+}
+
+static void order_end(struct lw_engine *engine, struct lw_transfer *transfer, enum lw_command_type type,
+                      int node, int peer)
+{
+    if (node == LW_SERVER_NODE) {
+        DL_APPEND(engine->to_post, transfer);
+        transfer->datum->server_transfers++;
+        return;
+    }
+    struct lw_transfer_order order = {transfer->id, transfer->datum->id, engine->cluster->nodes[peer].rank,
+                                      transfer->tag};
+    lw_outbox_add(engine->outbox, node, &(struct lw_command){type, .transfer = order});
+}
+
+static void fetch(struct lw_engine *engine, const struct lw_use *use, int destination, int64_t task)
+{
+    struct lw_datum *datum = use->datum;
+    struct lw_transfer *transfer = new_transfer(engine);
+    int source = lw_copies_source(&datum->copies, engine->cluster, destination, datum->bytes);
+    transfer->datum = datum;
+    transfer->source = source;
+    transfer->destination = destination;
+    order_end(engine, transfer, LW_COMMAND_SEND, source, destination);
+    order_end(engine, transfer, LW_COMMAND_RECEIVE, destination, source);
+
+    datum->transfers++;
+    engine->window.transfers++;
+    engine->window.bytes += datum->bytes;
+    const struct lw_node *nodes = engine->cluster->nodes;
+    lw_events_add(&engine->events,
+                  &LW_EVENT(TRANSFER, transfer, 0, .time = engine->now, .transfer = transfer->id,
+                            .handle = datum->id, .version = use->version, .bytes = datum->bytes, .task = task,
+                            .source = nodes[source].rank, .destination = nodes[destination].rank,
+                            .route = route_of(transfer))
+                       .header);
+}
+
+void lw_movement_supply(struct lw_engine *engine, const struct lw_operation *task, int node)
+{
+    for (size_t i = 0; i < task->use_count; i++) {
+        const struct lw_use *use = &task->uses[i];
+        struct lw_datum *datum = use->datum;
+        if (lw_copies_register(&datum->copies, node)) {
+            lw_outbox_add(
+                engine->outbox, node,
+                &(struct lw_command){LW_COMMAND_REGISTER, .registration = {datum->id, datum->shape}});
+            engine->bytes_held += datum->bytes;
+        }
+        if (use->mode & LW_READ && !lw_copies_held(&datum->copies, node)) {
+            fetch(engine, use, node, task->task.run.task);
+            lw_copies_add(&datum->copies, node);
+        }
+        if (use->mode & LW_WRITE) {
+            lw_copies_supersede(&datum->copies, node);
+            datum->running_writers++;
+        }
+        datum->running++;
+    }
+}
+
+static void drop(struct lw_engine *engine, struct lw_datum *datum)
+{
+    int node_count = engine->cluster->node_count;
+    for (int node = 0; (node = lw_copies_next_registered(&datum->copies, node, node_count));) {
+        lw_outbox_add(engine->outbox, node, &(struct lw_command){LW_COMMAND_DROP, .dropped = datum->id});
+        engine->bytes_held -= datum->bytes;
+    }
+    lw_copies_destroy(&datum->copies);
+    lw_events_add(&engine->events, &LW_EVENT(DROP, drop, 0, .time = engine->now, .handle = datum->id).header);
+}
+
+/* The program's copy counts as current only once it has arrived, so that nothing is sent from it too early.
+ * Neither may it be overwritten while an older version is still leaving it. */
+static bool try_acquire(struct lw_engine *engine, const struct lw_use *use)
+{
+    struct lw_datum *datum = use->datum;
+    if (use->mode & LW_READ && !lw_copies_held(&datum->copies, LW_SERVER_NODE)) {
+        if (!datum->server_transfers) {
+            fetch(engine, use, LW_SERVER_NODE, 0);
+            lw_outbox_hurry(engine->outbox);
+        }
+        return false;
+    }
+    return use->mode & LW_WRITE ? !datum->running && !datum->transfers : !datum->running_writers;
+}
+
+static void review_acquires(struct lw_engine *engine, struct lw_datum *datum)
+{
+    struct lw_operation *acquire;
+    struct lw_operation *next;
+    DL_FOREACH_SAFE (datum->acquires, acquire, next) {
+        if (!try_acquire(engine, acquire->uses))
+            continue;
+        DL_DELETE(datum->acquires, acquire);
+        if (acquire->type == LW_OPERATION_UNREGISTER)
+            drop(engine, datum);
+        else
+            engine->status.run.held++;
+        DL_APPEND(engine->ended, acquire);
+    }
+}
+
+void lw_movement_task_done(struct lw_engine *engine, const struct lw_operation *task)
+{
+    for (size_t i = 0; i < task->use_count; i++) {
+        struct lw_datum *datum = task->uses[i].datum;
+        datum->running--;
+        datum->running_writers -= (task->uses[i].mode & LW_WRITE) != 0;
+        review_acquires(engine, datum);
+    }
+}
+
+void lw_movement_end(struct lw_engine *engine, int64_t id, bool receiving)
+{
+    struct lw_transfer *transfer;
+    HASH_FIND(hh, engine->transfers, &id, sizeof id, transfer);
+    struct lw_datum *datum = transfer->datum;
+    if ((receiving ? transfer->destination : transfer->source) == LW_SERVER_NODE) {
+        datum->server_transfers--;
+        if (receiving)
+            lw_copies_add(&datum->copies, LW_SERVER_NODE);
+    }
+    if (--transfer->open_ends == 0) {
+        datum->transfers--;
+        engine->window.transfers--;
+        engine->window.bytes -= datum->bytes;
+        engine->status.run.route_bytes[route_of(transfer)] += datum->bytes;
+        engine->status.run.progress = engine->now;
+        HASH_DEL(engine->transfers, transfer);
+        LL_PREPEND(engine->spare_transfers, transfer);
+    }
+    review_acquires(engine, datum);
+}
+
+void lw_movement_acquire(struct lw_engine *engine, struct lw_operation *acquire)
+{
+    struct lw_datum *datum = acquire->uses->datum;
+    DL_APPEND(datum->acquires, acquire);
+    lw_outbox_hurry(engine->outbox);
+    review_acquires(engine, datum);
+}
+
+void lw_movement_release(struct lw_engine *engine, const struct lw_operation *release)
+{
+    const struct lw_use *use = release->uses;
+    bool wrote = use->mode & LW_WRITE;
+    if (wrote) {
+        lw_copies_supersede(&use->datum->copies, LW_SERVER_NODE);
+        use->datum->made_on = LW_CPU;
+    }
+    engine->status.run.held--;
+    lw_events_add(&engine->events, &LW_EVENT(RELEASE, release, 0, .time = release->time,
+                                             .handle = use->datum->id, .version = use->version + wrote,
+                                             .thread = release->thread, .mode = (int)use->mode)
+                                        .header);
+    lw_order_leave(&engine->order, release);
+}
+
+void lw_movement_destroy(struct lw_engine *engine)
+{
+    struct lw_transfer *transfer;
+    struct lw_transfer *next;
+    LL_FOREACH_SAFE (engine->spare_transfers, transfer, next)
+        free(transfer);
+}

@@ -1,0 +1,104 @@
+#include "runtime/server/order.h"
+
+#include "tracing/support/error.h"
+
+#include <utlist.h>
+
+void lw_order_destroy(struct lw_order *order)
+{
+    free(order->tasks);
+}
+
+static bool precedes(const struct lw_operation *one, const struct lw_operation *other)
+{
+    if (one->task.run.priority != other->task.run.priority)
+        return one->task.run.priority > other->task.run.priority;
+    return one->task.run.task < other->task.run.task;
+}
+
+static void admit(struct lw_order *order, struct lw_operation *operation)
+{
+    if (operation->type != LW_OPERATION_TASK) {
+        DL_APPEND(order->acquires, operation);
+        return;
+    }
+    if (order->task_count == order->capacity) {
+        order->capacity = 2 * order->capacity + 64;
+        order->tasks = lw_resize(order->tasks, order->capacity, sizeof(struct lw_operation *));
+    }
+    size_t at = order->task_count++;
+    for (; at && precedes(operation, order->tasks[(at - 1) / 2]); at = (at - 1) / 2)
+        order->tasks[at] = order->tasks[(at - 1) / 2];
+    order->tasks[at] = operation;
+}
+
+static bool try_lock(const struct lw_use *use)
+{
+    struct lw_datum *datum = use->datum;
+    if (datum->admitted_writer || (use->mode & LW_WRITE && datum->admitted_readers))
+        return false;
+    if (use->mode & LW_WRITE)
+        datum->admitted_writer = true;
+    else
+        datum->admitted_readers++;
+    return true;
+}
+
+void lw_order_enter(struct lw_order *order, struct lw_operation *operation)
+{
+    operation->blocked_uses = 0;
+    for (size_t i = 0; i < operation->use_count; i++) {
+        struct lw_use *use = &operation->uses[i];
+        if (use->datum->queue || !try_lock(use)) {
+            use->operation = operation;
+            DL_APPEND(use->datum->queue, use);
+            operation->blocked_uses++;
+        }
+    }
+    if (!operation->blocked_uses)
+        admit(order, operation);
+}
+
+void lw_order_leave(struct lw_order *order, const struct lw_operation *operation)
+{
+    for (size_t i = 0; i < operation->use_count; i++) {
+        struct lw_datum *datum = operation->uses[i].datum;
+        if (operation->uses[i].mode & LW_WRITE)
+            datum->admitted_writer = false;
+        else
+            datum->admitted_readers--;
+        while (datum->queue && try_lock(datum->queue)) {
+            struct lw_use *use = datum->queue;
+            DL_DELETE(datum->queue, use);
+            if (--use->operation->blocked_uses == 0)
+                admit(order, use->operation);
+        }
+    }
+}
+
+struct lw_operation *lw_order_first_task(const struct lw_order *order)
+{
+    return order->task_count ? order->tasks[0] : NULL;
+}
+
+void lw_order_remove_first_task(struct lw_order *order)
+{
+    struct lw_operation *last = order->tasks[--order->task_count];
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < order->task_count; at = child) {
+        if (child + 1 < order->task_count && precedes(order->tasks[child + 1], order->tasks[child]))
+            child++;
+        if (!precedes(order->tasks[child], last))
+            break;
+        order->tasks[at] = order->tasks[child];
+    }
+    order->tasks[at] = last;
+}
+
+struct lw_operation *lw_order_next_acquire(struct lw_order *order)
+{
+    struct lw_operation *operation = order->acquires;
+    if (operation)
+        DL_DELETE(order->acquires, operation);
+    return operation;
+}

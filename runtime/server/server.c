@@ -1,0 +1,229 @@
+#include "runtime/server/server.h"
+
+#include "runtime/client/client.h"
+#include "runtime/server/recorder.h"
+#include "runtime/server/timekeeper.h"
+#include "runtime/support/fatal.h"
+#include "runtime/support/pace.h"
+#include "runtime/support/time.h"
+#include "tracing/support/error.h"
+#include "tracing/support/threads.h"
+
+/* A turn does a little of everything, so that the first tasks of a burst leave before the last are read. */
+enum {
+    OPERATIONS_PER_TURN = 64,
+    TASKS_PER_TURN = 64,
+    REPORTS_PER_TURN = 8
+};
+
+struct lw_server {
+    struct lw_mailbox operations;
+    struct lw_doorbell doorbell;
+    char apart[64]; /* the program's threads write the members above, and only those */
+
+    const struct lw_site *site;
+    const struct lw_program *program;
+    pthread_t thread;
+    struct lw_letter *collected;
+    struct lw_engine *engine;
+    struct lw_post *post;
+    struct lw_timekeeper *timekeeper;
+    struct lw_recorder recorder;
+    struct lw_client *own_client;
+    int64_t absorbed, stopped;
+    bool unfinished; /* the last turn left tasks that could go out */
+};
+
+static void on_delivered(void *transfer, void *context)
+{
+    struct lw_engine *engine = context;
+    engine->now = lw_now();
+    lw_engine_delivered(engine, transfer);
+}
+
+/* False for a mere heartbeat, which is no reason to stay awake. */
+static bool hear_report(struct lw_server *server, struct lw_message message)
+{
+    struct lw_engine *engine = server->engine;
+    engine->now = lw_now();
+    engine->status.ranks[message.source].heard = engine->now;
+    size_t at = 0;
+    struct lw_report_event *report = (void *)lw_events_next(message.bytes, message.size, &at);
+    bool recorded = report->report != 0;
+    if (recorded) {
+        report->received = engine->now;
+        report->bytes = (int64_t)message.size;
+        engine->status.run.control_bytes += report->bytes;
+        lw_events_add(&engine->events, &report->header);
+    }
+    for (const struct lw_event *record; (record = lw_events_next(message.bytes, message.size, &at));) {
+        if (record->type == LW_BATCH_EVENT)
+            engine->status.run.control_bytes += ((const struct lw_batch_event *)record)->bytes;
+        if (record->type == LW_CLOCK_EVENT)
+            lw_timekeeper_hear(server->timekeeper, (const struct lw_clock_event *)record);
+        else
+            lw_engine_hear(engine, record);
+    }
+    free(message.bytes);
+    return recorded;
+}
+
+static bool hear_reports(struct lw_server *server)
+{
+    bool heard = false;
+    struct lw_message message;
+    for (int i = 0; i < REPORTS_PER_TURN + server->site->network.rank_count / 4; i++) {
+        if (!lw_post_receive(server->post, LW_CHANNEL_EVENTS, &message))
+            break;
+        heard |= hear_report(server, message);
+    }
+    return heard;
+}
+
+static bool take_operations(struct lw_server *server)
+{
+    if (!server->collected)
+        server->collected = lw_mailbox_collect(&server->operations);
+    int count = 0;
+    for (; server->collected && count < OPERATIONS_PER_TURN; count++) {
+        struct lw_operation *operation = (struct lw_operation *)server->collected;
+        server->collected = operation->letter.next;
+        if (operation->type == LW_OPERATION_STOP) {
+            server->stopped = operation->time;
+            lw_timekeeper_last_round(server->timekeeper);
+        }
+        lw_engine_take(server->engine, operation);
+    }
+    return count > 0;
+}
+
+static bool send_orders(struct lw_server *server)
+{
+    struct lw_engine *engine = server->engine;
+    const struct lw_node *nodes = engine->cluster->nodes;
+    bool sent = engine->to_post != NULL;
+    for (struct lw_batch batch;
+         !lw_outbox_is_empty(engine->outbox) && lw_outbox_take(engine->outbox, lw_now(), &batch);) {
+        lw_post_send(server->post, nodes[batch.node].rank, LW_CHANNEL_COMMANDS, batch.bytes, batch.size);
+        sent = true;
+    }
+    for (struct lw_transfer *transfer = engine->to_post; transfer; transfer = transfer->next) {
+        bool sending = transfer->source == LW_SERVER_NODE;
+        int peer = nodes[sending ? transfer->destination : transfer->source].rank;
+        const struct lw_datum *datum = transfer->datum;
+        transfer->posted = lw_now();
+        lw_post_transfer(server->post,
+                         &(struct lw_consignment){sending, peer, transfer->tag, &datum->shape, datum->home},
+                         transfer);
+    }
+    engine->to_post = NULL;
+    return sent;
+}
+
+static void hand_back(struct lw_server *server)
+{
+    struct lw_engine *engine = server->engine;
+    if (!engine->ended && engine->absorbed - server->absorbed < OPERATIONS_PER_TURN)
+        return;
+    server->absorbed = engine->absorbed;
+    server->program->hand_back(engine->ended, engine->absorbed);
+    engine->ended = NULL;
+}
+
+static void publish(struct lw_server *server, enum lw_run_state state)
+{
+    server->program->describe(&server->engine->status.run);
+    lw_recorder_publish(&server->recorder, server->engine, state);
+}
+
+static enum lw_activity turn(struct lw_server *server)
+{
+    struct lw_engine *engine = server->engine;
+    int64_t start = lw_now();
+    bool worked = lw_post_progress(server->post);
+    worked |= hear_reports(server);
+    worked |= take_operations(server);
+    engine->now = lw_now();
+    if (worked || server->unfinished) {
+        server->unfinished = lw_engine_advance(engine, TASKS_PER_TURN);
+        worked = true;
+    }
+    lw_timekeeper_tick(server->timekeeper);
+    worked |= send_orders(server);
+    hand_back(server);
+
+    lw_recorder_record(&server->recorder, engine);
+    if (lw_recorder_status_is_due(&server->recorder, engine))
+        publish(server, LW_RUN_RUNNING);
+    if (worked) {
+        server->recorder.busy += lw_now() - start;
+        return LW_WORKED;
+    }
+    return lw_post_busy(server->post) || !lw_outbox_is_empty(engine->outbox) ? LW_TRANSFERRING : LW_QUIET;
+}
+
+static void *serve(void *context)
+{
+    struct lw_server *server = context;
+    struct lw_engine *engine = server->engine;
+    pthread_setname_np(pthread_self(), "laneway-server");
+    lw_host_bind_thread(server->site->host, server->site->seating.communication_core);
+    struct lw_pace pace = lw_pace_start(&server->doorbell, server->site->seating.communication_core >= 0);
+    while (engine->farewells < engine->cluster->node_count - 1 || engine->window.transfers) {
+        enum lw_activity activity = turn(server);
+        enum lw_activity own = server->own_client ? lw_client_turn(server->own_client) : LW_QUIET;
+        lw_pace_rest(&pace, activity > own ? activity : own);
+    }
+    engine->now = lw_now();
+    lw_events_add(&engine->events, &LW_EVENT(PHASE, phase, 0, .start = server->stopped, .end = engine->now,
+                                             .phase = LW_PHASE_SHUTDOWN)
+                                        .header);
+    lw_events_add(&engine->events, &LW_EVENT(END, end, 0, .time = engine->now).header);
+    publish(server, LW_RUN_ARCHIVING);
+    return NULL;
+}
+
+struct lw_server *lw_server_start(const struct lw_site *site, struct lw_journal *journal,
+                                  const struct lw_program *program)
+{
+    struct lw_server *server = lw_allocate(1, sizeof *server);
+    const struct lw_cluster *cluster = site->cluster;
+    struct lw_engine *engine = lw_engine_create(cluster, site->settings.window);
+    *server = (struct lw_server){.site = site, .program = program, .engine = engine};
+    server->post = lw_post_open(&site->network, on_delivered, engine);
+    server->recorder = (struct lw_recorder){.journal = journal, .origin = site->started};
+    if (cluster->node_count > cluster->rank_count)
+        server->own_client = lw_client_create(site, &server->doorbell);
+
+    engine->status.run.progress = engine->now = lw_now();
+    for (int rank = 0; rank < cluster->rank_count; rank++)
+        engine->status.ranks[rank].heard = engine->now;
+    server->timekeeper = lw_timekeeper_create(engine);
+    if (journal)
+        lw_journal_append(journal, cluster->facts.bytes, cluster->facts.size);
+    lw_events_add(&engine->events, &LW_EVENT(READY, ready, 0, .time = engine->now).header);
+    lw_require(lw_thread_start(&server->thread, serve, server));
+    return server;
+}
+
+void lw_server_hand_over(struct lw_server *server, struct lw_operation *operation)
+{
+    lw_mailbox_post(&server->operations, &operation->letter);
+    lw_doorbell_ring(&server->doorbell, 1);
+}
+
+void lw_server_stop(struct lw_server *server)
+{
+    struct lw_operation *stop = lw_allocate(1, sizeof *stop);
+    stop->type = LW_OPERATION_STOP;
+    stop->time = lw_now();
+    lw_server_hand_over(server, stop);
+    pthread_join(server->thread, NULL);
+
+    if (server->own_client)
+        lw_client_destroy(server->own_client);
+    lw_timekeeper_destroy(server->timekeeper);
+    lw_post_close(server->post);
+    lw_engine_destroy(server->engine);
+    free(server);
+}

@@ -1,0 +1,30 @@
+/* The server's communication thread: it drives the engine and makes all of rank 0's MPI calls, so that
+ * batches leave and completions arrive whatever the program is doing. */
+#ifndef LANEWAY_SERVER_H
+#define LANEWAY_SERVER_H
+
+#include "runtime/discovery/discovery.h"
+#include "runtime/server/operation.h"
+#include "tracing/journal/writer.h"
+
+/* Called on the server's thread. */
+struct lw_program {
+    /* `ended` is a list, perhaps empty. `absorbed` is the engine's count. */
+    void (*hand_back)(struct lw_operation *ended, int64_t absorbed);
+    /* Fills in what the program is waiting for. */
+    void (*describe)(struct lw_run_status *status);
+};
+
+struct lw_server;
+
+/* `site` outlasts the server. `journal` may be NULL, and is the server's to write until it stops. */
+struct lw_server *lw_server_start(const struct lw_site *site, struct lw_journal *journal,
+                                  const struct lw_program *program);
+
+/* Operations take effect in the order of these calls. */
+void lw_server_hand_over(struct lw_server *server, struct lw_operation *operation);
+
+/* Dismisses the clients and frees the server. No operation may be under way. */
+void lw_server_stop(struct lw_server *server);
+
+#endif

@@ -1,0 +1,63 @@
+/* All that needs CUDA. A build without it has the same calls, and no GPUs.
+ *
+ * Kernels and copies are timed by CUDA events, and put on the host's clock through an anchor: an event whose
+ * host time is known, renewed several times a second. */
+#ifndef LANEWAY_CUDA_H
+#define LANEWAY_CUDA_H
+
+#include "runtime/discovery/nvml.h"
+#include "tracing/events/events.h"
+
+#include <stdbool.h>
+
+struct starpu_data_copy_methods;
+
+struct lw_device {
+    int ordinal, numa_node;
+    char name[256], bus_id[32], uuid[LW_GPU_TEXT];
+    int64_t memory;
+    double peak_flops;
+};
+
+bool lw_cuda_is_built(void);
+/* For the caller to free. */
+char *lw_cuda_version(void);
+/* Leaves a sentence on why there are no more. */
+int lw_cuda_count(void);
+void lw_cuda_describe(int ordinal, struct lw_device *device);
+
+/* The stretch of a GPU's time between two events. */
+struct lw_span;
+
+/* What a copy moves. */
+struct lw_copied {
+    int64_t handle, bytes;
+};
+
+struct lw_timing_setup {
+    int rank, first_device, device_count;
+    const struct lw_device *devices;
+    /* Which replica has this interface in host memory; called on the lanes' threads. */
+    struct lw_copied (*identify)(const void *host_interface);
+};
+
+void lw_cuda_start_timing(const struct lw_timing_setup *setup);
+void lw_cuda_stop_timing(void);
+
+/* Copy methods that time themselves, for replicas. */
+const struct starpu_data_copy_methods *lw_cuda_copy_methods(void);
+
+/* On a CUDA lane's thread: around a kernel function, and then once its kernels have ended. */
+struct lw_span *lw_cuda_begin_span(void);
+void lw_cuda_end_span(struct lw_span *span);
+/* Returns its duration. */
+int64_t lw_cuda_await_span(struct lw_span *span);
+/* Frees the span. */
+void lw_cuda_settle_span(struct lw_span *span, int64_t *start, int64_t *end);
+
+/* Looks for copies that have ended. Any thread may. */
+void lw_cuda_settle_copies(void);
+/* Moves the COPY and DEVICE_CLOCK events so far to `events`. */
+void lw_cuda_collect(struct lw_events *events);
+
+#endif

@@ -1,0 +1,29 @@
+/* A build without CUDA finds no GPU, so no lane ever reaches the calls that would need one. */
+#include "runtime/starpu/cuda.h"
+
+#include <stdlib.h>
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
+
+bool lw_cuda_is_built(void)
+{
+    return false;
+}
+
+/* clang-format off */
+char *lw_cuda_version(void) { abort(); }
+int lw_cuda_count(void) { abort(); }
+void lw_cuda_describe(int ordinal, struct lw_device *device) { abort(); }
+void lw_cuda_start_timing(const struct lw_timing_setup *setup) { abort(); }
+void lw_cuda_stop_timing(void) { abort(); }
+const struct starpu_data_copy_methods *lw_cuda_copy_methods(void) { abort(); }
+struct lw_span *lw_cuda_begin_span(void) { abort(); }
+void lw_cuda_end_span(struct lw_span *span) { abort(); }
+int64_t lw_cuda_await_span(struct lw_span *span) { abort(); }
+void lw_cuda_settle_span(struct lw_span *span, int64_t *start, int64_t *end) { abort(); }
+void lw_cuda_settle_copies(void) { abort(); }
+void lw_cuda_collect(struct lw_events *events) { abort(); }
+/* clang-format on */
+
+/* NOLINTEND(misc-unused-parameters) */

@@ -1,0 +1,270 @@
+#include "runtime/starpu/cuda.h"
+
+#include "runtime/starpu/layouts.h"
+#include "runtime/support/time.h"
+#include "tracing/support/error.h"
+
+#include <cuda_runtime_api.h>
+#include <errno.h>
+#include <pthread.h>
+#include <starpu.h>
+#include <stdatomic.h>
+#include <utlist.h>
+
+/* CUDA gives the time between events as a float, which resolves 30 ns at this distance. */
+static const int64_t ANCHOR_LIFE = 250 * LW_MILLISECOND;
+/* An anchor that takes longer has queued behind other work, and tells little. */
+static const int64_t ANCHOR_PATIENCE = 100 * LW_MICROSECOND;
+
+struct lw_span {
+    cudaEvent_t start, end;
+    struct gpu *gpu;
+    struct lw_copy_event copy;
+    struct lw_span *prev, *next;
+};
+
+struct gpu {
+    int ordinal, device;
+    pthread_mutex_t lock; /* for all below */
+    cudaStream_t anchor_stream;
+    cudaEvent_t anchor, next_anchor;
+    int64_t anchored, tried;
+    struct lw_span *spare, *copies;
+    atomic_bool copying;
+};
+
+static struct {
+    struct lw_timing_setup setup;
+    struct gpu *gpus; /* by StarPU worker */
+    pthread_mutex_t lock;
+    struct lw_events events;
+    atomic_bool has_events;
+} timing = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void record(const struct lw_event *event)
+{
+    pthread_mutex_lock(&timing.lock);
+    lw_events_add(&timing.events, event);
+    timing.has_events = true;
+    pthread_mutex_unlock(&timing.lock);
+}
+
+static void renew_anchor(struct gpu *gpu, int64_t patience)
+{
+    int64_t before = gpu->tried = lw_now();
+    cudaEventRecord(gpu->next_anchor, gpu->anchor_stream);
+    while (cudaEventQuery(gpu->next_anchor) == cudaErrorNotReady)
+        if (lw_now() - before > patience)
+            return;
+    int64_t error = (lw_now() - before) / 2;
+    if (2 * error > patience)
+        return;
+    cudaEvent_t old = gpu->anchor;
+    gpu->anchor = gpu->next_anchor;
+    gpu->next_anchor = old;
+    gpu->anchored = before + error;
+    if (patience == ANCHOR_PATIENCE)
+        record(&LW_EVENT(DEVICE_CLOCK, device_clock, timing.setup.rank, .time = gpu->anchored, .error = error,
+                         .device = gpu->device)
+                    .header);
+}
+
+static int64_t between(cudaEvent_t start, cudaEvent_t end)
+{
+    float milliseconds = 0;
+    cudaEventElapsedTime(&milliseconds, start, end);
+    return (int64_t)(1e6 * milliseconds);
+}
+
+static void start_on_lane(void *unused)
+{
+    (void)unused;
+    struct gpu *gpu = &timing.gpus[starpu_worker_get_id()];
+    cudaStreamCreateWithFlags(&gpu->anchor_stream, cudaStreamNonBlocking);
+    cudaEventCreate(&gpu->anchor);
+    cudaEventCreate(&gpu->next_anchor);
+    /* The first is slow, but there must be one. */
+    renew_anchor(gpu, INT64_MAX);
+    renew_anchor(gpu, INT64_MAX);
+    renew_anchor(gpu, ANCHOR_PATIENCE);
+}
+
+static void stop_on_lane(void *unused)
+{
+    (void)unused;
+    struct gpu *gpu = &timing.gpus[starpu_worker_get_id()];
+    DL_CONCAT(gpu->spare, gpu->copies);
+    struct lw_span *span;
+    struct lw_span *next;
+    DL_FOREACH_SAFE (gpu->spare, span, next) {
+        cudaEventDestroy(span->start);
+        cudaEventDestroy(span->end);
+        free(span);
+    }
+    cudaEventDestroy(gpu->anchor);
+    cudaEventDestroy(gpu->next_anchor);
+    cudaStreamDestroy(gpu->anchor_stream);
+}
+
+void lw_cuda_start_timing(const struct lw_timing_setup *setup)
+{
+    timing.setup = *setup;
+    timing.gpus = lw_allocate((size_t)setup->device_count, sizeof *timing.gpus);
+    for (int i = 0; i < setup->device_count; i++)
+        timing.gpus[i] = (struct gpu){setup->devices[i].ordinal, setup->first_device + i,
+                                      .lock = PTHREAD_MUTEX_INITIALIZER};
+    starpu_execute_on_each_worker(start_on_lane, NULL, STARPU_CUDA);
+}
+
+void lw_cuda_stop_timing(void)
+{
+    starpu_execute_on_each_worker(stop_on_lane, NULL, STARPU_CUDA);
+    lw_events_free(&timing.events);
+    free(timing.gpus);
+}
+
+static struct lw_span *begin_span(struct gpu *gpu, cudaStream_t stream)
+{
+    pthread_mutex_lock(&gpu->lock);
+    if (lw_now() - gpu->tried > ANCHOR_LIFE)
+        renew_anchor(gpu, ANCHOR_PATIENCE);
+    struct lw_span *span = gpu->spare;
+    if (span)
+        DL_DELETE(gpu->spare, span);
+    pthread_mutex_unlock(&gpu->lock);
+    if (!span) {
+        span = lw_allocate(1, sizeof *span);
+        span->gpu = gpu;
+        cudaEventCreate(&span->start);
+        cudaEventCreate(&span->end);
+    }
+    cudaEventRecord(span->start, stream);
+    return span;
+}
+
+static void settle(struct lw_span *span, int64_t *start, int64_t *end)
+{
+    struct gpu *gpu = span->gpu;
+    *start = gpu->anchored + between(gpu->anchor, span->start);
+    *end = *start + between(span->start, span->end);
+    DL_PREPEND(gpu->spare, span);
+}
+
+struct lw_span *lw_cuda_begin_span(void)
+{
+    return begin_span(&timing.gpus[starpu_worker_get_id()], starpu_cuda_get_local_stream());
+}
+
+void lw_cuda_end_span(struct lw_span *span)
+{
+    cudaEventRecord(span->end, starpu_cuda_get_local_stream());
+}
+
+int64_t lw_cuda_await_span(struct lw_span *span)
+{
+    cudaEventSynchronize(span->end);
+    return between(span->start, span->end);
+}
+
+void lw_cuda_settle_span(struct lw_span *span, int64_t *start, int64_t *end)
+{
+    struct gpu *gpu = span->gpu;
+    pthread_mutex_lock(&gpu->lock);
+    settle(span, start, end);
+    pthread_mutex_unlock(&gpu->lock);
+}
+
+static struct gpu *gpu_of_node(unsigned node)
+{
+    struct gpu *gpu = timing.gpus;
+    while (gpu->ordinal != starpu_memory_node_get_devid(node))
+        gpu++;
+    return gpu;
+}
+
+static int copy(void *host, void *device, unsigned device_node, enum lw_direction direction,
+                cudaStream_t stream)
+{
+    struct gpu *gpu = gpu_of_node(device_node);
+    struct lw_copied copied = timing.setup.identify(host);
+    bool in = direction == LW_TO_DEVICE;
+    int current = 0;
+    cudaGetDevice(&current);
+    if (current != gpu->ordinal)
+        cudaSetDevice(gpu->ordinal);
+    struct lw_span *span = begin_span(gpu, stream);
+    cudaError_t error =
+        cudaMemcpyAsync(lw_layout_start(in ? device : host), lw_layout_start(in ? host : device),
+                        (size_t)copied.bytes, in ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost, stream);
+    if (error)
+        STARPU_CUDA_REPORT_ERROR(error);
+    cudaEventRecord(span->end, stream);
+    if (current != gpu->ordinal)
+        cudaSetDevice(current);
+
+    span->copy = LW_EVENT(COPY, copy, timing.setup.rank, .handle = copied.handle, .bytes = copied.bytes,
+                          .device = gpu->device, .direction = direction);
+    pthread_mutex_lock(&gpu->lock);
+    DL_APPEND(gpu->copies, span);
+    gpu->copying = true;
+    pthread_mutex_unlock(&gpu->lock);
+    return -EAGAIN;
+}
+
+static int copy_in(void *host, unsigned host_node, void *device, unsigned device_node, cudaStream_t stream)
+{
+    (void)host_node;
+    return copy(host, device, device_node, LW_TO_DEVICE, stream);
+}
+
+static int copy_out(void *device, unsigned device_node, void *host, unsigned host_node, cudaStream_t stream)
+{
+    (void)host_node;
+    return copy(host, device, device_node, LW_TO_HOST, stream);
+}
+
+const struct starpu_data_copy_methods *lw_cuda_copy_methods(void)
+{
+    static const struct starpu_data_copy_methods methods = {.ram_to_cuda_async = copy_in,
+                                                            .cuda_to_ram_async = copy_out};
+    return &methods;
+}
+
+static void settle_copies_of(struct gpu *gpu)
+{
+    bool under_way[2] = {false, false};
+    struct lw_span *span;
+    struct lw_span *next;
+    pthread_mutex_lock(&gpu->lock);
+    DL_FOREACH_SAFE (gpu->copies, span, next) {
+        bool *blocked = &under_way[span->copy.direction];
+        *blocked = *blocked || cudaEventQuery(span->end) != cudaSuccess;
+        if (*blocked)
+            continue;
+        DL_DELETE(gpu->copies, span);
+        settle(span, &span->copy.start, &span->copy.end);
+        record(&span->copy.header);
+    }
+    gpu->copying = gpu->copies != NULL;
+    pthread_mutex_unlock(&gpu->lock);
+}
+
+void lw_cuda_settle_copies(void)
+{
+    for (int i = 0; i < timing.setup.device_count; i++)
+        if (timing.gpus[i].copying)
+            settle_copies_of(&timing.gpus[i]);
+}
+
+void lw_cuda_collect(struct lw_events *events)
+{
+    if (!timing.has_events)
+        return;
+    pthread_mutex_lock(&timing.lock);
+    const struct lw_event *event;
+    for (size_t at = 0; (event = lw_events_next(timing.events.bytes, timing.events.size, &at));)
+        lw_events_add(events, event);
+    timing.events.size = 0;
+    timing.has_events = false;
+    pthread_mutex_unlock(&timing.lock);
+}

@@ -1,0 +1,32 @@
+#include "runtime/support/pace.h"
+
+#include "runtime/support/time.h"
+
+#include <sys/param.h>
+#include <sys/prctl.h>
+
+static const int64_t SPIN_TIME = 20 * LW_MILLISECOND;
+static const int64_t SHORTEST_NAP = 100 * LW_MICROSECOND;
+static const int64_t LONGEST_NAP = 4 * LW_MILLISECOND;
+/* A nap adds at most this fraction to the quiet that it follows. */
+static const int64_t NAP_DIVISOR = 256;
+
+struct lw_pace lw_pace_start(struct lw_doorbell *doorbell, bool own_core)
+{
+    prctl(PR_SET_TIMERSLACK, 5 * LW_MICROSECOND);
+    return (struct lw_pace){doorbell, own_core, lw_now(), lw_doorbell_rings(doorbell)};
+}
+
+void lw_pace_rest(struct lw_pace *pace, enum lw_activity activity)
+{
+    int64_t now = lw_now();
+    if (activity == LW_WORKED)
+        pace->worked = now;
+    else if (pace->own_core && (activity == LW_TRANSFERRING || now - pace->worked < SPIN_TIME))
+        return;
+    else {
+        int64_t nap = activity == LW_TRANSFERRING ? 0 : (now - pace->worked) / NAP_DIVISOR;
+        lw_doorbell_wait(pace->doorbell, pace->rings, MIN(MAX(nap, SHORTEST_NAP), LONGEST_NAP));
+        pace->rings = lw_doorbell_rings(pace->doorbell);
+    }
+}

@@ -1,0 +1,27 @@
+/* How a communication thread waits for MPI, which can only be polled: it spins if it has a core of its own
+ * and work was recent, and otherwise naps, for longer as the quiet lasts. */
+#ifndef LANEWAY_PACE_H
+#define LANEWAY_PACE_H
+
+#include "runtime/support/doorbell.h"
+
+#include <stdbool.h>
+
+enum lw_activity {
+    LW_QUIET,
+    LW_TRANSFERRING, /* nothing happened, but MPI needs turns to move data */
+    LW_WORKED
+};
+
+struct lw_pace {
+    struct lw_doorbell *doorbell;
+    bool own_core;
+    int64_t worked;
+    unsigned rings;
+};
+
+/* Call both on the thread that is paced. */
+struct lw_pace lw_pace_start(struct lw_doorbell *doorbell, bool own_core);
+void lw_pace_rest(struct lw_pace *pace, enum lw_activity activity);
+
+#endif

@@ -1,0 +1,21 @@
+/* Starting and ending MPI, and the collective steps of discovery. None of them spins for long. */
+#ifndef LANEWAY_NETWORK_H
+#define LANEWAY_NETWORK_H
+
+#include "runtime/wire/post.h"
+
+/* Starts MPI unless the program has. `parent` is MPI_COMM_NULL for all ranks. */
+int lw_network_open(struct lw_network *network, MPI_Comm parent);
+/* Ends MPI if it was started here. */
+void lw_network_close(struct lw_network *network);
+
+/* Each returns memory for the caller to free. The first gives every rank the server's bytes, the second every
+ * rank's item, and the third gives the server every rank's bytes in rank order. */
+void *lw_network_broadcast(const struct lw_network *network, const void *bytes, size_t *size);
+void *lw_network_share(const struct lw_network *network, const void *item, size_t size);
+void *lw_network_gather(const struct lw_network *network, const void *bytes, size_t *size);
+
+/* The first line of the MPI library's description, for the caller to free. */
+char *lw_network_library(void);
+
+#endif

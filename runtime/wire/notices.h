@@ -1,0 +1,33 @@
+/* Records that travel to the server among the events, but are not events: they never reach the journal. */
+#ifndef LANEWAY_NOTICES_H
+#define LANEWAY_NOTICES_H
+
+#include "tracing/events/events.h"
+
+/* Raise this whenever a command, a notice, an event or a step of discovery changes. */
+#define LW_PROTOCOL_VERSION 1
+
+enum lw_notice_type {
+    LW_PULSE_NOTICE = 200, /* struct lw_pulse, in each heartbeat for each lane */
+    LW_MODULES_NOTICE,     /* text: lw_modules_list() */
+    LW_FAILURE_NOTICE,     /* text: why the rank cannot start */
+    LW_FAREWELL_NOTICE     /* the client's last record */
+};
+
+struct lw_pulse {
+    struct lw_event header;
+    int64_t task, start, elapsed, memory_used;
+    int32_t lane, utilisation, milliwatts;
+};
+
+static inline struct lw_event lw_notice(enum lw_notice_type type, int rank, size_t size)
+{
+    return (struct lw_event){.size = (uint32_t)size, .type = type, .rank = (uint32_t)rank};
+}
+
+static inline const char *lw_notice_text(const struct lw_event *notice)
+{
+    return (const char *)(notice + 1);
+}
+
+#endif

@@ -1,0 +1,175 @@
+#include "runtime/wire/post.h"
+
+#include "runtime/support/time.h"
+#include "tracing/support/error.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+/* Either a message to free or a transfer's cookie. */
+struct errand {
+    void *message, *cookie;
+};
+
+struct lw_post {
+    const struct lw_network *network;
+    void (*delivered)(void *cookie, void *context);
+    void *context;
+    MPI_Request *requests;
+    struct errand *errands;
+    int *ended;
+    int count, capacity;
+};
+
+struct lw_post *lw_post_open(const struct lw_network *network, void (*delivered)(void *cookie, void *context),
+                             void *context)
+{
+    struct lw_post *post = lw_allocate(1, sizeof *post);
+    *post = (struct lw_post){.network = network, .delivered = delivered, .context = context};
+    return post;
+}
+
+void lw_post_close(struct lw_post *post)
+{
+    for (int i = 0; i < post->count; i++) {
+        lw_await(&post->requests[i]);
+        free(post->errands[i].message);
+    }
+    free(post->requests);
+    free(post->errands);
+    free(post->ended);
+    free(post);
+}
+
+static MPI_Request *add_errand(struct lw_post *post, struct errand errand)
+{
+    if (post->count == post->capacity) {
+        post->capacity = 2 * post->capacity + 16;
+        post->requests = lw_resize(post->requests, (size_t)post->capacity, sizeof(MPI_Request));
+        post->errands = lw_resize(post->errands, (size_t)post->capacity, sizeof *post->errands);
+        post->ended = lw_resize(post->ended, (size_t)post->capacity, sizeof *post->ended);
+    }
+    post->errands[post->count] = errand;
+    return &post->requests[post->count++];
+}
+
+void lw_post_send(struct lw_post *post, int rank, enum lw_channel channel, void *bytes, size_t size)
+{
+    MPI_Isend(bytes, (int)size, MPI_BYTE, rank, (int)channel, post->network->control,
+              add_errand(post, (struct errand){.message = bytes}));
+}
+
+bool lw_post_receive(struct lw_post *post, enum lw_channel channel, struct lw_message *message)
+{
+    int source = channel == LW_CHANNEL_COMMANDS ? 0 : MPI_ANY_SOURCE;
+    int found = 0;
+    MPI_Message match;
+    MPI_Status status;
+    MPI_Improbe(source, (int)channel, post->network->control, &found, &match, &status);
+    if (!found)
+        return false;
+    int size = 0;
+    MPI_Get_count(&status, MPI_BYTE, &size);
+    *message = (struct lw_message){lw_resize(NULL, (size_t)size, 1), (size_t)size, status.MPI_SOURCE};
+    MPI_Request request;
+    MPI_Imrecv(message->bytes, size, MPI_BYTE, &match, &request);
+    lw_await(&request);
+    return true;
+}
+
+/* MPI counts are int, so a long run of bytes is whole gibibytes and a rest. */
+static MPI_Datatype run_of_bytes(size_t size)
+{
+    const size_t piece = (size_t)1 << 30;
+    MPI_Datatype parts[] = {MPI_DATATYPE_NULL, MPI_BYTE};
+    MPI_Type_contiguous((int)piece, MPI_BYTE, &parts[0]);
+    MPI_Datatype run;
+    MPI_Type_create_struct(2, (int[]){(int)(size / piece), (int)(size % piece)},
+                           (MPI_Aint[]){0, (MPI_Aint)(size - size % piece)}, parts, &run);
+    MPI_Type_free(&parts[0]);
+    return run;
+}
+
+/* Plain bytes where the region has no gaps, which lets MPI copy it in one piece. */
+static MPI_Datatype describe(const struct lw_shape *shape, const struct lw_region *region, int *count)
+{
+    size_t run = shape->element_size * shape->extents[0];
+    int dimension = 1;
+    for (; dimension < LW_DIMENSIONS; dimension++) {
+        if (shape->extents[dimension] > 1 && region->strides[dimension] != run)
+            break;
+        run *= shape->extents[dimension];
+    }
+    if (dimension == LW_DIMENSIONS && run <= INT_MAX) {
+        *count = (int)run;
+        return MPI_BYTE;
+    }
+    MPI_Datatype type = run_of_bytes(run);
+    for (; dimension < LW_DIMENSIONS; dimension++) {
+        MPI_Datatype inner = type;
+        MPI_Type_create_hvector((int)shape->extents[dimension], 1, (MPI_Aint)region->strides[dimension],
+                                inner, &type);
+        MPI_Type_free(&inner);
+    }
+    MPI_Type_commit(&type);
+    *count = 1;
+    return type;
+}
+
+void lw_post_transfer(struct lw_post *post, const struct lw_consignment *consignment, void *cookie)
+{
+    int count = 0;
+    MPI_Datatype type = describe(consignment->shape, &consignment->region, &count);
+    MPI_Request *request = add_errand(post, (struct errand){.cookie = cookie});
+    void *start = consignment->region.start;
+    if (consignment->sending)
+        MPI_Isend(start, count, type, consignment->peer, consignment->tag, post->network->data, request);
+    else
+        MPI_Irecv(start, count, type, consignment->peer, consignment->tag, post->network->data, request);
+    if (type != MPI_BYTE)
+        MPI_Type_free(&type);
+}
+
+bool lw_post_progress(struct lw_post *post)
+{
+    int ended = 0;
+    if (post->count)
+        MPI_Testsome(post->count, post->requests, &ended, post->ended, MPI_STATUSES_IGNORE);
+    if (ended <= 0)
+        return false;
+
+    bool delivered = false;
+    int kept = 0;
+    for (int i = 0; i < post->count; i++) {
+        struct errand errand = post->errands[i];
+        if (post->requests[i] != MPI_REQUEST_NULL) {
+            post->requests[kept] = post->requests[i];
+            post->errands[kept++] = errand;
+        } else if (errand.cookie) {
+            post->delivered(errand.cookie, post->context);
+            delivered = true;
+        } else {
+            free(errand.message);
+        }
+    }
+    post->count = kept;
+    return delivered;
+}
+
+bool lw_post_busy(const struct lw_post *post)
+{
+    return post->count > 0;
+}
+
+void lw_await(MPI_Request *request)
+{
+    const int64_t spin_time = 100 * LW_MICROSECOND;
+    int ended = 0;
+    MPI_Test(request, &ended, MPI_STATUS_IGNORE);
+    for (int64_t start = ended ? 0 : lw_now(); !ended; MPI_Test(request, &ended, MPI_STATUS_IGNORE)) {
+        int64_t waited = lw_now() - start;
+        if (waited > spin_time)
+            lw_sleep(MIN(waited / 64, LW_MILLISECOND));
+    }
+}
