@@ -32,4 +32,4 @@ _laneway() {
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }
 
-complete -o default -F _laneway laneway-lanes laneway-nbody laneway-run laneway-top laneway-trace
+complete -o default -F _laneway laneway-{lanes,nbody,nbody-mpi,run,top,trace}

@@ -1,12 +1,12 @@
-bin_PROGRAMS += runtime/laneway-run
-runtime_laneway_run_SOURCES = \
+bin_PROGRAMS += laneway-run
+laneway_run_SOURCES = \
 	runtime/launcher/dashboard.c runtime/launcher/dashboard.h \
 	runtime/launcher/job.c runtime/launcher/job.h \
 	runtime/launcher/main.c \
 	runtime/launcher/process.c runtime/launcher/process.h \
 	runtime/launcher/survey.c runtime/launcher/survey.h \
 	runtime/launcher/words.c runtime/launcher/words.h
-runtime_laneway_run_LDADD = tracing/libtrace.la
+laneway_run_LDADD = tracing/libtrace.la
 
 dist_man_MANS += doc/man/laneway-run.1
 EXTRA_DIST += doc/cluster.md doc/examples/nbody.sbatch \

@@ -100,6 +100,6 @@ END
     stand_in mpirun 'echo "HYDRA build details:"'
     run -1 laneway-run true
     [[ $output == *"/bin/mpirun is not Open MPI's"* ]]
-    run -1 env PATH=/usr/lib "$BUILD_DIR/runtime/laneway-run" /bin/true
+    run -1 env PATH=/usr/lib "$BUILD_DIR/laneway-run" /bin/true
     [[ $output == *"mpirun is not on PATH"* ]]
 }

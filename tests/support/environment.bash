@@ -4,7 +4,7 @@
 SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export SOURCE_DIR
 
-for folder in "${BUILD_DIR:?must name the build folder}"/{tests/*,kernels,tui,tracing,runtime}; do
+for folder in "${BUILD_DIR:?must name the build folder}"{/tests/*,/runtime,}; do
     if [[ -d $folder && :$PATH: != *:"$folder":* ]]; then
         PATH=$folder:$PATH
     fi
