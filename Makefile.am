@@ -7,6 +7,7 @@ AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden -Wall -Wextra -Wshadow -Wstr
 	-Wmissing-prototypes $(WERROR)
 # Kernels are found on other ranks by their module's build id.
 AM_LDFLAGS = -pthread -Wl,--build-id
+ARFLAGS = cr
 
 bin_PROGRAMS =
 bin_SCRIPTS =
