@@ -25,3 +25,6 @@ export HWLOC_COMPONENTS=-opencl,-gl
 has_gpu() {
     grep -q '^#define HAVE_CUDA 1' "$BUILD_DIR/config.h" && nvidia-smi -L 2>/dev/null | grep -q '^GPU'
 }
+
+export LSAN_OPTIONS=${LSAN_OPTIONS:-suppressions=$SOURCE_DIR/tests/support/leaks.supp:print_suppressions=0}
+export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
