@@ -34,6 +34,7 @@ tracing_libtrace_la_SOURCES = \
 	tracing/source.c tracing/source.h \
 	tracing/support/error.c tracing/support/error.h \
 	tracing/support/files.c tracing/support/files.h \
+	tracing/support/output.c tracing/support/output.h \
 	tracing/support/table.c tracing/support/table.h \
 	tracing/support/text.c tracing/support/text.h \
 	tracing/support/threads.c tracing/support/threads.h \
