@@ -45,9 +45,23 @@ tracing_libtrace_la_LIBADD = $(OTF2_LIBS) -lm
 bin_PROGRAMS += laneway-trace
 laneway_trace_SOURCES = \
 	tracing/command/arguments.c \
+	tracing/command/check.c \
 	tracing/command/commands.h \
+	tracing/command/export.c \
 	tracing/command/main.c \
-	tracing/command/recover.c
+	tracing/command/recover.c \
+	tracing/export/csv.c \
+	tracing/export/dot.c \
+	tracing/export/export.h \
+	tracing/export/names.c tracing/export/names.h \
+	tracing/export/paje.c \
+	tracing/export/perfetto.c \
+	tracing/export/scene.c tracing/export/scene.h \
+	tracing/inspect/check.c tracing/inspect/check.h \
+	tracing/inspect/messages.c tracing/inspect/messages.h \
+	tracing/inspect/open.c tracing/inspect/open.h \
+	tracing/inspect/other-records.def \
+	tracing/inspect/records.c tracing/inspect/records.h
 laneway_trace_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS) $(JANSSON_CFLAGS)
 laneway_trace_LDADD = tracing/libtrace.la $(JANSSON_LIBS)
 

@@ -221,7 +221,7 @@ static OTF2_GlobalDefReaderCallbacks *make_callbacks(void)
     return callbacks;
 }
 
-int lw_catalog_read(struct lw_catalog *catalog, OTF2_Reader *reader)
+int lw_catalog_read(struct lw_catalog *catalog, OTF2_Reader *reader, uint64_t most)
 {
     OTF2_GlobalDefReader *definitions = OTF2_Reader_GetGlobalDefReader(reader);
     if (!definitions)
@@ -230,7 +230,7 @@ int lw_catalog_read(struct lw_catalog *catalog, OTF2_Reader *reader)
     OTF2_Reader_RegisterGlobalDefCallbacks(reader, definitions, callbacks, catalog);
     OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
     OTF2_Reader_GetNumberOfGlobalDefinitions(reader, &catalog->declared_count);
-    OTF2_Reader_ReadAllGlobalDefinitions(reader, definitions, &catalog->read_count);
+    OTF2_Reader_ReadGlobalDefinitions(reader, definitions, most, &catalog->read_count);
     OTF2_Reader_CloseGlobalDefReader(reader, definitions);
     for (const struct lw_definition *location = lw_catalog_first(catalog, LW_LOCATIONS); location;
          location = lw_table_next(location))

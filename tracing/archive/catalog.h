@@ -44,7 +44,8 @@ struct lw_catalog {
     uint64_t declared_count, read_count;
 };
 
-int lw_catalog_read(struct lw_catalog *catalog, OTF2_Reader *reader);
+/* Reads at most `most` definitions, since damage can send the library round one chunk for ever. */
+int lw_catalog_read(struct lw_catalog *catalog, OTF2_Reader *reader, uint64_t most);
 void lw_catalog_free(struct lw_catalog *catalog);
 
 const struct lw_definition *lw_catalog_find(const struct lw_catalog *catalog, enum lw_definition_kind kind,

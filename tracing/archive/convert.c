@@ -97,7 +97,7 @@ static void describe(const struct job *job, OTF2_Archive *archive)
     set_number(archive, LW_FORMAT_PROPERTY, LW_ARCHIVE_VERSION);
     set_number(archive, LW_EVENTS_PROPERTY, job->tally.events);
     set_number(archive, LW_CLOCK_ERROR_PROPERTY, job->clock_error);
-    set_number(archive, "LANEWAY::REPAIRS", job->tally.repairs);
+    set_number(archive, LW_REPAIRS_PROPERTY, job->tally.repairs);
     set_number(archive, "LANEWAY::LOST_EVENTS", job->tally.lost);
     set_number(archive, "LANEWAY::UNFINISHED_TASKS", job->tally.unfinished_tasks);
     OTF2_Archive_SetBoolProperty(archive, "LANEWAY::ENDED", job->tally.ended, true);

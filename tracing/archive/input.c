@@ -4,6 +4,7 @@
 #include "tracing/directory.h"
 #include "tracing/support/error.h"
 #include "tracing/support/files.h"
+#include "tracing/support/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -23,20 +24,23 @@ int lw_input_damaged(const struct lw_input *input, const char *format, ...)
 }
 
 /* The library reads on past the end of a cut file, into whatever its buffer held. A whole one ends with the
- * two bytes that close the records and the buffer. Returns 0 for a missing file that is `optional`. */
-static int check_file(const struct lw_input *input, const char *suffix, bool optional)
+ * two bytes that close the records and the buffer. Returns the size, or 0 for a missing file that is
+ * `optional`. */
+static int64_t check_file(const struct lw_input *input, const char *suffix, bool optional)
 {
     char *path = lw_format("%s%s", input->stem, suffix);
     const char *name =
         strrchr(input->stem, '/') ? path + (strrchr(input->stem, '/') + 1 - input->stem) : path;
     FILE *file = fopen(path, "re");
-    int result = 1;
+    int64_t result;
     if (!file && errno == ENOENT)
         result = optional ? 0 : lw_input_damaged(input, "%s is missing", name);
     else if (!file)
         result = lw_fail(errno, "cannot open %s: %s", path, strerror(errno));
     else if (fseek(file, -2, SEEK_END) != 0 || fgetc(file) != 2 || fgetc(file) != 1)
         result = lw_input_damaged(input, "%s is cut short", name);
+    else
+        result = ftell(file);
     if (file)
         fclose(file);
     free(path);
@@ -91,9 +95,9 @@ static int open_reader(struct lw_input *input)
 {
     if (access(input->anchor, R_OK) != 0)
         return lw_fail(errno, "cannot open %s: %s", input->anchor, strerror(errno));
-    int result = check_file(input, ".def", false);
-    if (result < 0)
-        return result;
+    int64_t size = check_file(input, ".def", false);
+    if (size < 0)
+        return (int)size;
     char *anchor = lw_format("%s.otf2", input->stem);
     lw_otf2_begin();
     input->reader = OTF2_Reader_Open(anchor);
@@ -103,7 +107,7 @@ static int open_reader(struct lw_input *input)
         return lw_fail(EBADMSG, "%s is damaged or is no OTF2 anchor file: %s", input->anchor, lw_error());
     }
     OTF2_Reader_SetSerialCollectiveCallbacks(input->reader);
-    if (lw_catalog_read(&input->catalog, input->reader) < 0)
+    if (lw_catalog_read(&input->catalog, input->reader, (uint64_t)size) < 0)
         return lw_input_damaged(input, "its definitions cannot be read: %s", lw_error());
     OTF2_Reader_OpenDefFiles(input->reader);
     OTF2_Reader_OpenEvtFiles(input->reader);
@@ -152,23 +156,33 @@ int64_t lw_input_number(const struct lw_input *input, const char *property)
     return number;
 }
 
-int lw_input_prepare(struct lw_input *input, const struct lw_definition *location)
+char *lw_input_description(const struct lw_input *input)
+{
+    char *text = NULL;
+    OTF2_Reader_GetDescription(input->reader, &text);
+    char *printable = lw_printable(text ? text : "");
+    free(text);
+    return printable;
+}
+
+int64_t lw_input_prepare(struct lw_input *input, const struct lw_definition *location)
 {
     char suffix[32];
     snprintf(suffix, sizeof suffix, "/%" PRIu64 ".evt", location->id);
-    int result = check_file(input, suffix, false);
+    int64_t size = check_file(input, suffix, false);
+    if (size < 0)
+        return size;
     snprintf(suffix, sizeof suffix, "/%" PRIu64 ".def", location->id);
-    if (result > 0)
-        result = check_file(input, suffix, true);
-    if (result <= 0)
-        return result;
+    int64_t definitions_size = check_file(input, suffix, true);
+    if (definitions_size <= 0)
+        return definitions_size < 0 ? definitions_size : size;
     lw_otf2_begin();
     uint64_t count;
     OTF2_DefReader *reader = OTF2_Reader_GetDefReader(input->reader, location->id);
     if (reader) {
-        OTF2_Reader_ReadAllLocalDefinitions(input->reader, reader, &count);
+        OTF2_Reader_ReadLocalDefinitions(input->reader, reader, (uint64_t)definitions_size, &count);
         OTF2_Reader_CloseDefReader(input->reader, reader);
     }
     return lw_otf2_result() < 0 ? lw_input_damaged(input, "%s cannot be read: %s", suffix + 1, lw_error())
-                                : 0;
+                                : size;
 }

@@ -22,9 +22,12 @@ void lw_input_close(struct lw_input *input);
 /* A property of the anchor as a number, or -1. */
 int64_t lw_input_number(const struct lw_input *input, const char *property);
 
+/* Printable, and the caller's to free. */
+char *lw_input_description(const struct lw_input *input);
+
 /* Makes sure that the location's files are whole, and loads its id mappings and clock offsets. Call it once,
- * before reading the location's records. */
-int lw_input_prepare(struct lw_input *input, const struct lw_definition *location);
+ * before reading the location's records. Returns the size of their file, or an error. */
+int64_t lw_input_prepare(struct lw_input *input, const struct lw_definition *location);
 
 /* Fails with -EBADMSG and a sentence that names the archive. */
 int lw_input_damaged(const struct lw_input *input, const char *format, ...)

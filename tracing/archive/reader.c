@@ -75,12 +75,15 @@ static int read_properties(struct lw_archive_reader *reader)
 
 static int prepare_locations(struct lw_input *input)
 {
-    int result = 0;
     const struct lw_definition *location = lw_catalog_first(&input->catalog, LW_LOCATIONS);
-    for (; location && result == 0; location = lw_table_next(location))
-        result = location->parent ? lw_input_prepare(input, location)
-                                  : lw_input_damaged(input, "a location is in no group");
-    return result;
+    for (; location; location = lw_table_next(location)) {
+        int64_t size = lw_input_prepare(input, location);
+        if (size < 0)
+            return (int)size;
+        if (!location->parent || location->record_count > (uint64_t)size)
+            return lw_input_damaged(input, "the definition of location %" PRIu64 " is wrong", location->id);
+    }
+    return 0;
 }
 
 struct lw_archive_reader *lw_archive_reader_open(const char *path)

@@ -22,6 +22,8 @@ struct command {
 };
 
 static const struct command commands[] = {
+    {"export", lw_export_command, "convert a trace for Perfetto, ViTE, pandas or Graphviz"},
+    {"check", lw_check_command, "validate any OTF2 archive"},
     {"recover", lw_recover_command, "build the archive of a run that was killed"},
     {0},
 };

@@ -1,0 +1,196 @@
+/* One table with a row for each task, transfer and copy, written as each ends. */
+#include "tracing/export/export.h"
+#include "tracing/export/names.h"
+#include "tracing/fields.h"
+#include "tracing/support/output.h"
+
+#include <inttypes.h>
+
+/* `ordered_s` is a task's submission or a transfer's order. */
+#define COLUMNS                                                                                              \
+    "record,id,name,finished,ordered_s,start_s,end_s,duration_s,rank,host,"                                  \
+    "lane,kind,iteration,flops,dispatched_s,ready_s,heard_s,"                                                \
+    "handle,version,bytes,source,for_task"
+#define NO_TASK_COLUMNS ",,,,,,,"
+#define NO_DATA_COLUMNS ",,,,,"
+
+enum {
+    UNKNOWN = -1
+};
+
+struct task {
+    struct lw_submit_event submit;
+    struct lw_dispatch_event dispatch;
+    struct lw_done_event done;
+};
+
+struct transfer {
+    struct lw_transfer_event order;
+    int64_t start, end;
+};
+
+struct csv {
+    FILE *file;
+    struct lw_names names;
+    struct lw_table tasks, transfers;
+    int64_t copies;
+};
+
+static void write_number(FILE *file, int64_t number)
+{
+    if (number < 0)
+        fputc(',', file);
+    else
+        fprintf(file, ",%" PRId64, number);
+}
+
+static void write_time(FILE *file, int64_t time)
+{
+    if (time < 0)
+        fputc(',', file);
+    else
+        fprintf(file, ",%" PRId64 ".%09" PRId64, time / 1000000000, time % 1000000000);
+}
+
+struct row {
+    const char *record, *name;
+    int64_t id, ordered, start, end;
+    int32_t rank;
+};
+
+static void begin_row(const struct csv *csv, struct row row)
+{
+    bool finished = row.start != UNKNOWN && row.end != UNKNOWN;
+    fprintf(csv->file, "%s,%" PRId64 ",", row.record, row.id);
+    lw_write_csv_text(csv->file, row.name);
+    write_number(csv->file, finished);
+    write_time(csv->file, row.ordered);
+    write_time(csv->file, row.start);
+    write_time(csv->file, row.end);
+    write_time(csv->file, finished ? (row.end > row.start) * (row.end - row.start) : UNKNOWN);
+    write_number(csv->file, row.rank);
+    fputc(',', csv->file);
+    lw_write_csv_text(csv->file, lw_names_host(&csv->names, row.rank));
+}
+
+static void write_task(const struct csv *csv, const struct task *task)
+{
+    const struct lw_submit_event *submit = &task->submit;
+    begin_row(csv, (struct row){"task", lw_names_codelet(&csv->names, submit->codelet), submit->task,
+                                submit->time, task->done.start, task->done.end, task->dispatch.client});
+    write_number(csv->file, task->done.lane);
+    fprintf(csv->file, ",%s",
+            task->dispatch.task ? lw_kind_name((enum lw_lane_kind)task->dispatch.kind) : "");
+    write_number(csv->file, submit->iteration);
+    fprintf(csv->file, submit->flops > 0 ? ",%.17g" : ",", submit->flops);
+    write_time(csv->file, task->dispatch.time);
+    write_time(csv->file, task->done.ready);
+    write_time(csv->file, task->done.heard);
+    fputs(NO_DATA_COLUMNS "\n", csv->file);
+}
+
+static void write_transfer(const struct csv *csv, const struct transfer *transfer)
+{
+    static const char *const routes[LW_ROUTES] = {"server_to_client", "client_to_server", "client_to_client"};
+    const struct lw_transfer_event *order = &transfer->order;
+    begin_row(csv, (struct row){"transfer", routes[order->route], order->transfer, order->time,
+                                transfer->start, transfer->end, order->destination});
+    fprintf(csv->file, NO_TASK_COLUMNS ",%" PRId64 ",%" PRId64 ",%" PRId64 ",%d", order->handle,
+            order->version, order->bytes, order->source);
+    write_number(csv->file, order->task ? order->task : UNKNOWN);
+    fputc('\n', csv->file);
+}
+
+static void write_copy(struct csv *csv, const struct lw_copy_event *copy)
+{
+    begin_row(csv, (struct row){"copy", copy->direction == LW_TO_DEVICE ? "to_device" : "to_host",
+                                ++csv->copies, UNKNOWN, copy->start, copy->end, copy->header.rank});
+    fprintf(csv->file, NO_TASK_COLUMNS ",%" PRId64 ",,%" PRId64 ",,\n", copy->handle, copy->bytes);
+}
+
+static void add_task_event(struct csv *csv, int64_t id, const struct lw_event *event)
+{
+    if (event->type == LW_SUBMIT_EVENT) {
+        *(struct task *)lw_table_add(&csv->tasks, id, sizeof(struct task)) = (struct task){
+            .submit = *LW_AS(submit, event),
+            .dispatch = {.time = UNKNOWN, .client = UNKNOWN},
+            .done = {.ready = UNKNOWN, .start = UNKNOWN, .end = UNKNOWN, .heard = UNKNOWN, .lane = UNKNOWN}};
+        return;
+    }
+    struct task *task = lw_table_find(&csv->tasks, id);
+    if (event->type == LW_DISPATCH_EVENT) {
+        task->dispatch = *LW_AS(dispatch, event);
+    } else if (event->type == LW_RUNNING_EVENT) {
+        task->done.start = LW_AS(running, event)->start;
+        task->done.lane = LW_AS(running, event)->lane;
+    } else {
+        task->done = *LW_AS(done, event);
+        write_task(csv, task);
+        lw_table_remove(&csv->tasks, task);
+    }
+}
+
+static void add_transfer_end(struct csv *csv, int64_t id, const struct lw_event *event)
+{
+    struct transfer *transfer = lw_table_find(&csv->transfers, id);
+    if (event->type == LW_SEND_EVENT)
+        transfer->start = LW_AS(send, event)->posted;
+    else
+        transfer->end = LW_AS(receive, event)->done;
+    if (transfer->start != UNKNOWN && transfer->end != UNKNOWN) {
+        write_transfer(csv, transfer);
+        lw_table_remove(&csv->transfers, transfer);
+    }
+}
+
+static void add_event(struct csv *csv, const struct lw_event *event)
+{
+    switch (event->type) {
+    case LW_SUBMIT_EVENT:
+        add_task_event(csv, LW_AS(submit, event)->task, event);
+        break;
+    case LW_DISPATCH_EVENT:
+        add_task_event(csv, LW_AS(dispatch, event)->task, event);
+        break;
+    case LW_RUNNING_EVENT:
+        add_task_event(csv, LW_AS(running, event)->task, event);
+        break;
+    case LW_DONE_EVENT:
+        add_task_event(csv, LW_AS(done, event)->task, event);
+        break;
+    case LW_TRANSFER_EVENT:
+        *(struct transfer *)lw_table_add(&csv->transfers, LW_AS(transfer, event)->transfer,
+                                         sizeof(struct transfer)) =
+            (struct transfer){*LW_AS(transfer, event), UNKNOWN, UNKNOWN};
+        break;
+    case LW_SEND_EVENT:
+        add_transfer_end(csv, LW_AS(send, event)->transfer, event);
+        break;
+    case LW_RECEIVE_EVENT:
+        add_transfer_end(csv, LW_AS(receive, event)->transfer, event);
+        break;
+    case LW_COPY_EVENT:
+        write_copy(csv, LW_AS(copy, event));
+        break;
+    default:
+        lw_names_add(&csv->names, event);
+    }
+}
+
+int lw_export_csv(struct lw_source *source, FILE *file)
+{
+    struct csv csv = {.file = file};
+    const struct lw_event *event;
+    int result;
+    fputs(COLUMNS "\n", file);
+    while ((result = lw_source_next(source, &event)) > 0)
+        add_event(&csv, event);
+    for (const struct task *task = lw_table_first(&csv.tasks); task; task = lw_table_next(task))
+        write_task(&csv, task);
+    for (const struct transfer *left = lw_table_first(&csv.transfers); left; left = lw_table_next(left))
+        write_transfer(&csv, left);
+    lw_table_free(&csv.tasks);
+    lw_table_free(&csv.transfers);
+    lw_names_free(&csv.names);
+    return result;
+}

@@ -1,0 +1,115 @@
+/* The task graph for Graphviz, from the handles that tasks name. A solid edge carries data. A dashed one only
+ * keeps order: its head overwrites what its tail read or wrote. */
+#include "tracing/export/export.h"
+#include "tracing/export/names.h"
+#include "tracing/fields.h"
+
+#include <inttypes.h>
+#include <utarray.h>
+
+struct handle {
+    int64_t writer;   /* the last task to write it, or 0 */
+    uint32_t version; /* that it left */
+    UT_array readers; /* since then */
+};
+
+struct dot {
+    FILE *file;
+    struct lw_names names;
+    struct lw_table handles;
+    struct lw_table predecessors; /* of the task at hand */
+};
+
+struct predecessor {
+    int64_t task;
+    bool feeds;
+};
+
+/* Graphviz expands backslash sequences and HTML entities in labels. */
+static void write_label(FILE *file, const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\')
+            fputc('\\', file);
+        fputc(*text, file);
+        if (*text == '&')
+            fputs("amp;", file);
+    }
+}
+
+static void depend(struct dot *dot, int64_t task, bool feeds)
+{
+    struct predecessor *predecessor = lw_table_find(&dot->predecessors, task);
+    if (!predecessor)
+        predecessor = lw_table_add(&dot->predecessors, task, sizeof *predecessor);
+    *predecessor = (struct predecessor){task, predecessor->feeds || feeds};
+}
+
+static void add_access(struct dot *dot, int64_t task, const struct lw_access *access)
+{
+    static const UT_icd ids = {.sz = sizeof(int64_t)};
+    struct handle *handle = lw_table_find(&dot->handles, access->handle);
+    if (!handle) {
+        handle = lw_table_add(&dot->handles, access->handle, sizeof *handle);
+        utarray_init(&handle->readers, &ids);
+    }
+    /* If the version differs, the program has written the handle in between. */
+    if (handle->writer && (access->mode & LW_READ || !utarray_len(&handle->readers)))
+        depend(dot, handle->writer, access->mode & LW_READ && access->version == handle->version);
+    if (!(access->mode & LW_WRITE)) {
+        utarray_push_back(&handle->readers, &task);
+        return;
+    }
+    for (const int64_t *reader = NULL; (reader = utarray_next(&handle->readers, reader));)
+        depend(dot, *reader, false);
+    utarray_clear(&handle->readers);
+    handle->writer = task;
+    handle->version = access->version + 1;
+}
+
+static void write_task(struct dot *dot, const struct lw_submit_event *submit)
+{
+    const int colours = 12;
+    fprintf(dot->file, "  t%" PRId64 " [fillcolor=%d, label=\"", submit->task, submit->codelet % colours + 1);
+    write_label(dot->file, lw_names_codelet(&dot->names, submit->codelet));
+    fprintf(dot->file, "\\n#%" PRId64 "\"];\n", submit->task);
+
+    size_t count;
+    const struct lw_access *accesses = lw_event_accesses(submit, &count);
+    for (size_t i = 0; i < count; i++)
+        if (accesses[i].mode)
+            add_access(dot, submit->task, &accesses[i]);
+    for (const struct predecessor *each = lw_table_first(&dot->predecessors); each;
+         each = lw_table_next(each))
+        fprintf(dot->file, "  t%" PRId64 " -> t%" PRId64 "%s;\n", each->task, submit->task,
+                each->feeds ? "" : " [style=dashed]");
+    lw_table_free(&dot->predecessors);
+}
+
+static void forget(struct dot *dot, struct handle *handle)
+{
+    if (!handle)
+        return;
+    utarray_done(&handle->readers);
+    lw_table_remove(&dot->handles, handle);
+}
+
+int lw_export_dot(struct lw_source *source, FILE *file)
+{
+    struct dot dot = {.file = file};
+    const struct lw_event *event;
+    int result;
+    fputs("digraph tasks {\n  node [shape=box, style=filled, colorscheme=set312];\n", file);
+    while ((result = lw_source_next(source, &event)) > 0) {
+        lw_names_add(&dot.names, event);
+        if (event->type == LW_SUBMIT_EVENT)
+            write_task(&dot, LW_AS(submit, event));
+        else if (event->type == LW_DROP_EVENT)
+            forget(&dot, lw_table_find(&dot.handles, LW_AS(drop, event)->handle));
+    }
+    fputs("}\n", file);
+    while (lw_table_count(&dot.handles))
+        forget(&dot, lw_table_first(&dot.handles));
+    lw_names_free(&dot.names);
+    return result;
+}

@@ -1,0 +1,18 @@
+/* A run in other tools' formats. Errors in writing show on the file. */
+#ifndef LANEWAY_EXPORT_H
+#define LANEWAY_EXPORT_H
+
+#include "tracing/archive/input.h"
+#include "tracing/source.h"
+
+#include <stdio.h>
+
+/* From the records of any archive. */
+int lw_export_perfetto(struct lw_input *input, FILE *file);
+int lw_export_paje(struct lw_input *input, FILE *file);
+
+/* From a Laneway run's events. */
+int lw_export_csv(struct lw_source *source, FILE *file);
+int lw_export_dot(struct lw_source *source, FILE *file);
+
+#endif
