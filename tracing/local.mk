@@ -63,6 +63,6 @@ laneway_trace_SOURCES = \
 	tracing/inspect/other-records.def \
 	tracing/inspect/records.c tracing/inspect/records.h
 laneway_trace_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS) $(JANSSON_CFLAGS)
-laneway_trace_LDADD = tracing/libtrace.la $(JANSSON_LIBS)
+laneway_trace_LDADD = tracing/analysis/libanalysis.la tracing/libtrace.la $(JANSSON_LIBS)
 
 include tests/tracing/local.mk

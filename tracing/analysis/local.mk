@@ -13,13 +13,48 @@ tracing_analysis_libanalysis_la_SOURCES = \
 	tracing/analysis/accounting/span.h \
 	tracing/analysis/accounting/state.h \
 	tracing/analysis/accounting/statistics.c tracing/analysis/accounting/statistics.h \
-	tracing/analysis/accounting/table.c tracing/analysis/accounting/table.h \
 	tracing/analysis/accounting/tasks.c \
 	tracing/analysis/accounting/times.h \
 	tracing/analysis/accounting/transfers.c \
+	tracing/analysis/command/diff.c \
+	tracing/analysis/command/options.c tracing/analysis/command/options.h \
+	tracing/analysis/command/plot.c \
+	tracing/analysis/command/report.c \
+	tracing/analysis/command/whatif.c \
 	tracing/analysis/commands.h \
-	tracing/analysis/text/quantity.c tracing/analysis/text/quantity.h
+	tracing/analysis/html/page.c \
+	tracing/analysis/plot/chart.h \
+	tracing/analysis/plot/lines.c \
+	tracing/analysis/plot/stacks.c \
+	tracing/analysis/plot/svg.c tracing/analysis/plot/svg.h \
+	tracing/analysis/plot/timeline.c tracing/analysis/plot/timeline.h \
+	tracing/analysis/report/csv.c \
+	tracing/analysis/report/details.c \
+	tracing/analysis/report/findings.c tracing/analysis/report/findings.h \
+	tracing/analysis/report/json.c \
+	tracing/analysis/report/measures.c tracing/analysis/report/measures.h \
+	tracing/analysis/report/report.h \
+	tracing/analysis/report/straggler.c tracing/analysis/report/straggler.h \
+	tracing/analysis/report/traffic.c \
+	tracing/analysis/report/verdict.c \
+	tracing/analysis/run/array.c tracing/analysis/run/array.h \
+	tracing/analysis/run/graph.c tracing/analysis/run/graph.h \
+	tracing/analysis/run/run.c tracing/analysis/run/run.h \
+	tracing/analysis/run/track.c tracing/analysis/run/track.h \
+	tracing/analysis/text/document.c tracing/analysis/text/document.h \
+	tracing/analysis/text/output.c tracing/analysis/text/output.h \
+	tracing/analysis/text/quantity.c tracing/analysis/text/quantity.h \
+	tracing/analysis/whatif/clients.c \
+	tracing/analysis/whatif/heap.c tracing/analysis/whatif/heap.h \
+	tracing/analysis/whatif/machine.c tracing/analysis/whatif/machine.h \
+	tracing/analysis/whatif/planner.c \
+	tracing/analysis/whatif/replay.c tracing/analysis/whatif/replay.h \
+	tracing/analysis/whatif/simulation.h
 tracing_analysis_libanalysis_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS)
 tracing_analysis_libanalysis_la_LIBADD = $(JANSSON_LIBS) -lm
+
+page_files = tracing/analysis/html/page.css tracing/analysis/html/page.html tracing/analysis/html/page.js
+EXTRA_DIST += $(page_files)
+$(filter %page.lo,$(tracing_analysis_libanalysis_la_OBJECTS)): $(page_files)
 
 include tests/analysis/local.mk

@@ -1,6 +1,7 @@
 /* laneway-trace: hands its arguments to a sub-command. */
 #include "config.h"
 
+#include "tracing/analysis/commands.h"
 #include "tracing/command/commands.h"
 #include "tracing/support/error.h"
 
@@ -22,6 +23,10 @@ struct command {
 };
 
 static const struct command commands[] = {
+    {"report", lw_report_command, "say where a run's time went, and what to change"},
+    {"diff", lw_diff_command, "explain the difference between two runs"},
+    {"whatif", lw_whatif_command, "predict a run's length under other conditions"},
+    {"plot", lw_plot_command, "plot runs as SVG"},
     {"export", lw_export_command, "convert a trace for Perfetto, ViTE, pandas or Graphviz"},
     {"check", lw_check_command, "validate any OTF2 archive"},
     {"recover", lw_recover_command, "build the archive of a run that was killed"},

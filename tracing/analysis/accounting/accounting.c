@@ -2,6 +2,8 @@
 
 #include "tracing/support/error.h"
 
+#include <stdlib.h>
+
 enum {
     /* More jobs wait only if an event is missing without a word. */
     MOST_WAITING_JOBS = 1 << 18

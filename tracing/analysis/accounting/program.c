@@ -3,8 +3,9 @@
 
 #include "tracing/support/error.h"
 
+#include <stdlib.h>
+
 struct thread {
-    struct lw_entry entry;
     struct lw_latch *resumed;
 };
 
@@ -24,7 +25,7 @@ struct wait {
 /* A thread that has never waited is taken to have been started by the latest one that did. */
 struct lw_latch *lw_program_latch(const struct lw_accounting *accounting, int thread)
 {
-    const struct thread *known = lw_table_find(accounting->threads, thread);
+    const struct thread *known = lw_table_find(&accounting->threads, thread);
     return known ? known->resumed : accounting->latest_wait;
 }
 
@@ -40,10 +41,9 @@ void lw_program_begin(struct lw_accounting *accounting)
 
 void lw_program_free(struct lw_accounting *accounting)
 {
-    for (struct thread *thread; (thread = lw_table_take(&accounting->threads));) {
+    for (struct thread *thread = lw_table_first(&accounting->threads); thread; thread = lw_table_next(thread))
         lw_latch_drop(thread->resumed);
-        free(thread);
-    }
+    lw_table_free(&accounting->threads);
     lw_latch_drop(accounting->latest_wait);
     lw_origin_copy(&accounting->latest_origin, &(struct lw_origin){0});
     free(accounting->lookups);
@@ -150,17 +150,15 @@ static struct lw_latch *last_task_heard(const struct lw_accounting *accounting,
 /* The transfer that brought the awaited handle to the server during the wait, or NULL. */
 static struct lw_latch *arrival(struct lw_accounting *accounting, const struct lw_wait_event *wait)
 {
-    struct lw_tracked_handle *handle = lw_table_find(accounting->replicas.handles, wait->handle);
+    struct lw_tracked_handle *handle = lw_table_find(&accounting->replicas.handles, wait->handle);
     return handle ? if_heard_during(lw_replica_written(handle, 0), wait) : NULL;
 }
 
 static void set_thread_latch(struct lw_accounting *accounting, int id, struct lw_latch *resumed)
 {
-    struct thread *thread = lw_table_find(accounting->threads, id);
-    if (!thread) {
-        thread = lw_allocate(1, sizeof *thread);
-        lw_table_add(&accounting->threads, &thread->entry, id);
-    }
+    struct thread *thread = lw_table_find(&accounting->threads, id);
+    if (!thread)
+        thread = lw_table_add(&accounting->threads, id, sizeof *thread);
     lw_latch_replace(&thread->resumed, resumed);
     lw_latch_replace(&accounting->latest_wait, resumed);
 }

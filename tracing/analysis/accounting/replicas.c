@@ -2,6 +2,7 @@
 
 #include "tracing/support/error.h"
 
+#include <stdlib.h>
 #include <utlist.h>
 
 enum {
@@ -20,18 +21,13 @@ struct lw_replica {
 
 /* One direction of one device, and its latest unbroken run of copies. */
 struct channel {
-    struct lw_entry entry;
     struct lw_interval busy;
 };
 
-static void *find_or_make(struct lw_entry **table, int64_t id, size_t size)
+static void *find_or_make(struct lw_table *table, int64_t id, size_t size)
 {
-    struct lw_entry *entry = lw_table_find(*table, id);
-    if (!entry) {
-        entry = lw_allocate(1, size);
-        lw_table_add(table, entry, id);
-    }
-    return entry;
+    void *value = lw_table_find(table, id);
+    return value ? value : lw_table_add(table, id, size);
 }
 
 struct lw_tracked_handle *lw_replicas_handle(struct lw_replicas *replicas, int64_t id)
@@ -51,7 +47,7 @@ static struct lw_replica *replica_of(struct lw_tracked_handle *handle, int rank)
     return replica;
 }
 
-static void free_handle(struct lw_tracked_handle *handle)
+static void remove_handle(struct lw_replicas *replicas, struct lw_tracked_handle *handle)
 {
     struct lw_replica *replica;
     struct lw_replica *next;
@@ -61,24 +57,21 @@ static void free_handle(struct lw_tracked_handle *handle)
         free(replica);
     }
     lw_latch_drop(handle->freed_after);
-    free(handle);
+    lw_table_remove(&replicas->handles, handle);
 }
 
 void lw_replicas_drop(struct lw_replicas *replicas, int64_t id)
 {
-    struct lw_tracked_handle *handle = lw_table_find(replicas->handles, id);
-    if (!handle)
-        return;
-    lw_table_remove(&replicas->handles, &handle->entry);
-    free_handle(handle);
+    struct lw_tracked_handle *handle = lw_table_find(&replicas->handles, id);
+    if (handle)
+        remove_handle(replicas, handle);
 }
 
 void lw_replicas_free(struct lw_replicas *replicas)
 {
-    while (replicas->handles)
-        free_handle(lw_table_take(&replicas->handles));
-    while (replicas->channels)
-        free(lw_table_take(&replicas->channels));
+    for (struct lw_tracked_handle *handle; (handle = lw_table_first(&replicas->handles));)
+        remove_handle(replicas, handle);
+    lw_table_free(&replicas->channels);
 }
 
 struct lw_latch *lw_replica_read(struct lw_tracked_handle *handle, int rank, struct lw_latch **written)
@@ -113,7 +106,7 @@ void lw_replicas_copy(struct lw_replicas *replicas, const struct lw_copy_event *
     if (copy->start > channel->busy.end + QUEUED_COPY_GAP || copy->start < channel->busy.start)
         channel->busy.start = copy->start;
     channel->busy.end = copy->end;
-    struct lw_tracked_handle *handle = lw_table_find(replicas->handles, copy->handle);
+    struct lw_tracked_handle *handle = lw_table_find(&replicas->handles, copy->handle);
     if (handle)
         replica_of(handle, copy->header.rank)->copies[copy->direction] = channel->busy;
 }
@@ -121,7 +114,8 @@ void lw_replicas_copy(struct lw_replicas *replicas, const struct lw_copy_event *
 void lw_replicas_find_copies(const struct lw_replicas *replicas, int64_t handle, int rank,
                              struct lw_interval wait, struct lw_interval *copying)
 {
-    struct lw_tracked_handle *tracked = replicas->channels ? lw_table_find(replicas->handles, handle) : NULL;
+    struct lw_tracked_handle *tracked =
+        lw_table_count(&replicas->channels) ? lw_table_find(&replicas->handles, handle) : NULL;
     if (!tracked)
         return;
     const struct lw_replica *replica = replica_of(tracked, rank);

@@ -4,13 +4,12 @@
 #define LANEWAY_REPLICAS_H
 
 #include "tracing/analysis/accounting/latch.h"
-#include "tracing/analysis/accounting/table.h"
 #include "tracing/events/events.h"
+#include "tracing/support/table.h"
 
 struct lw_replica;
 
 struct lw_tracked_handle {
-    struct lw_entry entry;
     struct lw_replica *replicas;
     /* When the program last let the handle's tasks go, and the end of its wait before that. */
     int64_t freed;
@@ -19,7 +18,7 @@ struct lw_tracked_handle {
 
 /* Zero is empty. */
 struct lw_replicas {
-    struct lw_entry *handles, *channels;
+    struct lw_table handles, channels;
 };
 
 /* Makes the handle if it is new. */

@@ -1,6 +1,7 @@
 #include "tracing/analysis/accounting/roster.h"
 
 #include "tracing/analysis/accounting/times.h"
+#include "tracing/fields.h"
 #include "tracing/support/error.h"
 #include "tracing/support/text.h"
 
@@ -112,8 +113,8 @@ static int64_t latest_time(const struct lw_event *event)
     int64_t latest = 0;
     for (const struct lw_field *field = description ? description->fields : NULL; field && field->name;
          field++)
-        if (field->type == LW_FIELD_TIME || field->type == LW_FIELD_SERVER_TIME)
-            latest = lw_later(latest, *(const int64_t *)((const char *)event + field->offset));
+        if (lw_field_is_time(field))
+            latest = lw_later(latest, lw_field_get(event, field));
     return latest;
 }
 
@@ -191,6 +192,11 @@ void lw_roster_free(struct lw_roster *roster)
 const char *lw_roster_codelet_name(const struct lw_roster *roster, int codelet)
 {
     return codelet >= 0 && codelet < roster->codelet_count ? roster->codelets[codelet].name : "?";
+}
+
+int lw_roster_verdict(const struct lw_roster *roster, int codelet, int lane)
+{
+    return roster->codelets[codelet].verdicts[roster->lanes[lane].rank][roster->lanes[lane].kind];
 }
 
 const struct lw_link_event *lw_roster_link(const struct lw_roster *roster, int rank, int peer)

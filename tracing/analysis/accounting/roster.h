@@ -57,6 +57,8 @@ void lw_roster_free(struct lw_roster *roster);
 
 /* "?" for an unknown codelet. */
 const char *lw_roster_codelet_name(const struct lw_roster *roster, int codelet);
+/* An lw_verdict on the lane for the codelet, or -1. */
+int lw_roster_verdict(const struct lw_roster *roster, int codelet, int lane);
 /* The link measured between two ranks' hosts, or NULL. */
 const struct lw_link_event *lw_roster_link(const struct lw_roster *roster, int rank, int peer);
 /* A fact about the run, or NULL. */

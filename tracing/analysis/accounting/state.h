@@ -32,7 +32,7 @@ struct lw_accounting {
     struct lw_jobs jobs;
     struct lw_lanes lanes;
     struct lw_replicas replicas;
-    struct lw_entry *tasks, *transfers, *threads;
+    struct lw_table tasks, transfers, threads;
 
     /* The ends of tasks that were lately reported, by id, and of the latest. */
     struct {

@@ -126,6 +126,10 @@ void lw_statistics_add_crossing(struct lw_statistics *statistics, int source, in
                                 struct lw_interval crossing)
 {
     struct lw_traffic *traffic = reach_traffic(statistics, source, destination);
+    if (crossing.start >= traffic->busy_until) {
+        traffic->lone++;
+        traffic->lone_time += lw_later(0, crossing.end - crossing.start);
+    }
     traffic->busy += lw_overlap(crossing, traffic->busy_until, INT64_MAX);
     traffic->busy_until = lw_later(traffic->busy_until, crossing.end);
 }

@@ -36,11 +36,17 @@ struct lw_lane_statistics {
     int64_t last_end; /* of its latest kernel */
 };
 
+enum {
+    /* From this size on, a transfer's time is mostly its bytes. */
+    LW_LARGE_TRANSFER = 64 * 1024
+};
+
 /* From one rank to another. */
 struct lw_traffic {
     int64_t control_bytes, payload_bytes;
     int64_t transfers;
     int64_t busy, busy_until; /* time with a transfer under way, and when the latest ended */
+    int64_t lone, lone_time;  /* transfers that began with no other under way */
 };
 
 struct lw_statistics {
@@ -50,6 +56,8 @@ struct lw_statistics {
     int64_t copy_bytes[2], copy_time[2]; /* by lw_direction */
     struct lw_gauges_event gauges;       /* the latest */
     struct lw_histogram stages[LW_KINDS][LW_STAGES];
+    /* From the last prerequisite until a task is ready, and until a transfer is posted. */
+    struct lw_histogram readying, posting;
     struct lw_codelet_statistics *codelets;
     struct lw_lane_statistics *lanes;
     struct lw_traffic **traffic; /* read it through lw_statistics_traffic */

@@ -1,10 +1,6 @@
 /* Tasks, from their submission until their chain is built. */
 #include "tracing/analysis/accounting/state.h"
 
-#include "tracing/support/error.h"
-
-#include <stddef.h>
-
 enum {
     LANE_LATCH = LW_ORIGIN_LATCHES,
     FIRST_DATA_LATCH
@@ -22,10 +18,9 @@ struct use {
 };
 
 struct task {
-    struct lw_entry entry;
     struct lw_job job;
     struct lw_submit_event submit;
-    struct lw_done_event done;
+    struct lw_done_event done; /* zero until it is reported */
     int64_t asked, dispatched;
     int client; /* -1 until it is dispatched */
     struct lw_interval copying;
@@ -36,11 +31,11 @@ struct task {
 
 static void settle(struct lw_job *job, void *context);
 
-static struct task *new_task(size_t use_count)
+static struct task *new_task(struct lw_table *tasks, int64_t id, size_t use_count)
 {
     size_t latch_count = FIRST_DATA_LATCH + 2 * use_count;
-    struct task *task = lw_allocate(1, sizeof *task + use_count * sizeof(struct use) +
-                                           latch_count * sizeof(struct lw_latch *));
+    struct task *task = lw_table_add(
+        tasks, id, sizeof *task + use_count * sizeof(struct use) + latch_count * sizeof(struct lw_latch *));
     task->job = (struct lw_job){.latches = (struct lw_latch **)(task->uses + use_count),
                                 .latch_count = (int)latch_count,
                                 .run = settle};
@@ -60,20 +55,19 @@ static void retire(struct lw_accounting *accounting, struct task *task, struct l
     lw_latch_drop(task->ended);
     for (int latch = 0; latch < task->job.latch_count; latch++)
         lw_latch_drop(task->job.latches[latch]);
-    free(task);
+    lw_table_remove(&accounting->tasks, task);
 }
 
 void lw_tasks_submit(struct lw_accounting *accounting, const struct lw_submit_event *submit)
 {
     size_t count;
     const struct lw_access *accesses = lw_event_accesses(submit, &count);
-    struct task *task = new_task(count);
+    struct task *task = new_task(&accounting->tasks, submit->task, count);
     task->submit = *submit;
     task->asked = submit->time;
     for (size_t index = 0; index < count; index++)
         task->uses[index].access = accesses[index];
     task->job.latches[LW_PROGRAM_LATCH] = lw_latch_hold(lw_program_latch(accounting, submit->thread));
-    lw_table_add(&accounting->tasks, &task->entry, submit->task);
 }
 
 /* Takes the task's place in the order of one replica. */
@@ -104,7 +98,7 @@ static void pass_on_release(struct lw_accounting *accounting, const struct task 
 
 void lw_tasks_dispatch(struct lw_accounting *accounting, const struct lw_dispatch_event *dispatch)
 {
-    struct task *task = lw_table_find(accounting->tasks, dispatch->task);
+    struct task *task = lw_table_find(&accounting->tasks, dispatch->task);
     if (!task || task->client >= 0 || dispatch->client < 0)
         return;
     task->client = dispatch->client;
@@ -128,8 +122,8 @@ void lw_tasks_dispatch(struct lw_accounting *accounting, const struct lw_dispatc
 
 void lw_tasks_running(struct lw_accounting *accounting, const struct lw_running_event *running)
 {
-    const struct task *task = lw_table_find(accounting->tasks, running->task);
-    if (task)
+    const struct task *task = lw_table_find(&accounting->tasks, running->task);
+    if (task && !task->done.task)
         accounting->lanes.accounts[running->lane].running = (struct lw_span){.start = running->start,
                                                                              .task = running->task,
                                                                              .lane = running->lane,
@@ -167,10 +161,9 @@ static void join_lane(struct lw_lane_account *lane, struct task *task)
 
 void lw_tasks_done(struct lw_accounting *accounting, const struct lw_done_event *done)
 {
-    struct task *task = lw_table_find(accounting->tasks, done->task);
+    struct task *task = lw_table_find(&accounting->tasks, done->task);
     if (!task || task->client < 0)
         return;
-    lw_table_remove(&accounting->tasks, &task->entry);
     task->done = *done;
     remember(accounting, task);
     join_lane(&accounting->lanes.accounts[done->lane], task);
@@ -235,6 +228,10 @@ static void time_stages(struct lw_accounting *accounting, const struct task *tas
         [LW_STAGE_RETIRE] = done->finished - done->end,
         [LW_STAGE_NOTIFY] = done->heard - done->finished,
     };
+    const struct lw_latch *input =
+        lw_latch_latest(task->job.latches + FIRST_DATA_LATCH, task->job.latch_count - FIRST_DATA_LATCH);
+    lw_histogram_add(&accounting->statistics.readying,
+                     done->ready - lw_later(done->queued, lw_latch_mark(input).time));
     struct lw_histogram *stages = accounting->statistics.stages[accounting->roster.lanes[done->lane].kind];
     for (int stage = 0; stage < LW_STAGES; stage++)
         lw_histogram_add(&stages[stage], times[stage]);
@@ -243,7 +240,7 @@ static void time_stages(struct lw_accounting *accounting, const struct task *tas
 static void settle(struct lw_job *job, void *context)
 {
     struct lw_accounting *accounting = context;
-    struct task *task = (struct task *)((char *)job - offsetof(struct task, job));
+    struct task *task = (struct task *)job;
     const struct lw_done_event *done = &task->done;
     struct lw_chain chain = {.chains = &accounting->chains, .task = done->task, .lane = done->lane};
     reach_ready(accounting, task, &chain);
@@ -258,7 +255,9 @@ static void settle(struct lw_job *job, void *context)
 
 struct lw_unfinished_task lw_accounting_oldest_task(const struct lw_accounting *accounting)
 {
-    const struct task *task = (const struct task *)accounting->tasks;
+    const struct task *task = lw_table_first(&accounting->tasks);
+    while (task && task->done.task)
+        task = lw_table_next(task);
     if (!task)
         return (struct lw_unfinished_task){.codelet = -1, .client = -1};
     return (struct lw_unfinished_task){task->submit.task, task->submit.time, task->submit.codelet,
@@ -267,8 +266,11 @@ struct lw_unfinished_task lw_accounting_oldest_task(const struct lw_accounting *
 
 void lw_tasks_abandon(struct lw_accounting *accounting)
 {
-    while (accounting->tasks)
-        retire(accounting, lw_table_take(&accounting->tasks), (struct lw_mark){0});
+    for (struct task *task = lw_table_first(&accounting->tasks), *next; task; task = next) {
+        next = lw_table_next(task);
+        if (!task->done.task)
+            retire(accounting, task, (struct lw_mark){0});
+    }
     accounting->in_flight = 0;
 }
 

@@ -1,8 +1,6 @@
 /* Transfers, from the server's order until the chains of both ends are built. */
 #include "tracing/analysis/accounting/state.h"
 
-#include "tracing/support/error.h"
-
 enum {
     SOURCE_LATCH = LW_ORIGIN_LATCHES,
     FIRST_DESTINATION_LATCH,
@@ -23,7 +21,6 @@ struct end {
 };
 
 struct lw_open_transfer {
-    struct lw_entry entry;
     struct lw_transfer_event event;
     struct end send, receive;
     struct lw_interval copying;
@@ -41,7 +38,8 @@ static void set_origin(struct lw_open_transfer *transfer, const struct lw_origin
 
 void lw_transfers_order(struct lw_accounting *accounting, const struct lw_transfer_event *event)
 {
-    struct lw_open_transfer *transfer = lw_allocate(1, sizeof *transfer);
+    struct lw_open_transfer *transfer =
+        lw_table_add(&accounting->transfers, event->transfer, sizeof *transfer);
     struct lw_tracked_handle *handle = lw_replicas_handle(&accounting->replicas, event->handle);
     transfer->event = *event;
     transfer->send.transfer = transfer->receive.transfer = transfer;
@@ -57,7 +55,6 @@ void lw_transfers_order(struct lw_accounting *accounting, const struct lw_transf
         transfer->next_unclaimed = accounting->unclaimed;
         accounting->unclaimed = transfer;
     }
-    lw_table_add(&accounting->transfers, &transfer->entry, event->transfer);
 }
 
 void lw_transfers_dispatched(struct lw_accounting *accounting, int64_t task)
@@ -78,7 +75,7 @@ static void retire(struct lw_accounting *accounting, struct end *end, struct lw_
         return;
     for (int latch = 0; latch < TRANSFER_LATCHES; latch++)
         lw_latch_drop(transfer->latches[latch]);
-    free(transfer);
+    lw_table_remove(&accounting->transfers, transfer);
 }
 
 /* A small message leaves whether or not its receive is posted, and then the sender waits for nothing. */
@@ -101,6 +98,8 @@ static void settle(struct lw_job *job, void *context)
     struct lw_chain chain = {&accounting->chains, lw_latch_mark(latest), transfer->event.task, -1};
     if (chain.mark.time < late->queued)
         lw_program_command(accounting, &chain, transfer->asked, transfer->latches, late->queued);
+    if (end == &transfer->receive)
+        lw_histogram_add(&accounting->statistics.posting, late->posted - chain.mark.time);
     if (!receiver)
         lw_chain_cover(&chain, LW_RUNTIME, transfer->copying, LW_DEVICE_COPY);
     lw_chain_extend(&chain, late->posted, LW_RUNTIME);
@@ -129,7 +128,6 @@ static void report(struct lw_accounting *accounting, struct end *end, int64_t qu
         return;
     /* Its task would have been dispatched by now, and the list must not outlive it. */
     accounting->unclaimed = NULL;
-    lw_table_remove(&accounting->transfers, &transfer->entry);
     struct lw_interval crossing = {lw_later(transfer->send.posted, transfer->receive.posted),
                                    transfer->receive.done};
     lw_statistics_add_crossing(&accounting->statistics, transfer->event.source, transfer->event.destination,
@@ -140,7 +138,7 @@ static void report(struct lw_accounting *accounting, struct end *end, int64_t qu
 
 void lw_transfers_send(struct lw_accounting *accounting, const struct lw_send_event *send)
 {
-    struct lw_open_transfer *transfer = lw_table_find(accounting->transfers, send->transfer);
+    struct lw_open_transfer *transfer = lw_table_find(&accounting->transfers, send->transfer);
     if (!transfer)
         return;
     lw_replicas_find_copies(&accounting->replicas, transfer->event.handle, transfer->event.source,
@@ -150,7 +148,7 @@ void lw_transfers_send(struct lw_accounting *accounting, const struct lw_send_ev
 
 void lw_transfers_receive(struct lw_accounting *accounting, const struct lw_receive_event *receive)
 {
-    struct lw_open_transfer *transfer = lw_table_find(accounting->transfers, receive->transfer);
+    struct lw_open_transfer *transfer = lw_table_find(&accounting->transfers, receive->transfer);
     if (!transfer)
         return;
     transfer->receive.ended->heard = receive->done;
@@ -160,7 +158,11 @@ void lw_transfers_receive(struct lw_accounting *accounting, const struct lw_rece
 void lw_transfers_abandon(struct lw_accounting *accounting)
 {
     accounting->unclaimed = NULL;
-    for (struct lw_open_transfer *transfer; (transfer = lw_table_take(&accounting->transfers));) {
+    struct lw_open_transfer *next = lw_table_first(&accounting->transfers);
+    for (struct lw_open_transfer *transfer; (transfer = next);) {
+        next = lw_table_next(transfer);
+        if (transfer->send.reported && transfer->receive.reported)
+            continue;
         lw_latch_open(&accounting->jobs, transfer->send.ended, (struct lw_mark){0}, 0);
         lw_latch_replace(&transfer->send.ended, NULL);
         transfer->receive.done = 0;

@@ -62,3 +62,8 @@ struct lw_quantity lw_percent(double fraction)
         snprintf(quantity.text, sizeof quantity.text, "%.1f%%", 100 * fraction);
     return quantity;
 }
+
+const char *lw_plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}

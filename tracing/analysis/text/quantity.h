@@ -20,4 +20,7 @@ struct lw_quantity lw_count(int64_t count);
 /* lw_percent(0.123) is "12.3%". A share too small to show is "<0.1%". */
 struct lw_quantity lw_percent(double fraction);
 
+/* "s" unless the count is 1. */
+const char *lw_plural(int64_t count);
+
 #endif

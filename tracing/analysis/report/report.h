@@ -1,0 +1,41 @@
+/* A run's report, in each of its forms. */
+#ifndef LANEWAY_REPORT_H
+#define LANEWAY_REPORT_H
+
+#include "tracing/analysis/report/findings.h"
+#include "tracing/analysis/text/document.h"
+
+#include <jansson.h>
+
+enum {
+    LW_REPORT_SCHEMA = 1
+};
+
+struct lw_report {
+    const struct lw_run *run;
+    struct lw_measures measures;
+    struct lw_findings findings;
+    bool unabridged; /* tables list every lane, rank and iteration */
+};
+
+/* verdict.c: the answer, the findings, and where the time went. */
+void lw_report_verdict(struct lw_document *document, const struct lw_report *report);
+void lw_report_causes(struct lw_document *document, const struct lw_report *report);
+/* details.c and traffic.c */
+void lw_report_details(struct lw_document *document, const struct lw_report *report);
+void lw_report_traffic(struct lw_document *document, const struct lw_report *report);
+
+/* json.c */
+void lw_report_json(FILE *file, const struct lw_report *report);
+json_t *lw_breakdown_json(const struct lw_breakdown *breakdown);
+/* Writes the object and a line end, and releases it. */
+void lw_json_print(FILE *file, json_t *object);
+
+/* csv.c: one row for each run. */
+void lw_report_csv_head(FILE *file);
+void lw_report_csv(FILE *file, const struct lw_report *report);
+
+/* html/page.c */
+void lw_report_html(FILE *file, const struct lw_report *report);
+
+#endif

@@ -1,0 +1,194 @@
+#include "tracing/analysis/run/graph.h"
+
+#include "tracing/support/error.h"
+
+#include <stdlib.h>
+
+static struct lw_graph_action *add_action(struct lw_graph *graph, int64_t start, int64_t end)
+{
+    struct lw_graph_action *action = LW_APPEND(graph->actions);
+    action->think = lw_later(0, start - graph->program_time);
+    action->end = graph->program_time = lw_later(graph->program_time, end);
+    return action;
+}
+
+static void add_submit(struct lw_graph *graph, const struct lw_submit_event *submit)
+{
+    size_t count;
+    const struct lw_access *accesses = lw_event_accesses(submit, &count);
+    *LW_REACH(graph->tasks, submit->task) =
+        (struct lw_graph_task){.flops = (float)submit->flops,
+                               .first_access = (uint32_t)graph->accesses.count,
+                               .access_count = (uint32_t)count,
+                               .action = (uint32_t)graph->actions.count,
+                               .codelet = submit->codelet,
+                               .priority = submit->priority,
+                               .pinned = submit->pinned >= 0};
+    for (size_t index = 0; index < count; index++)
+        *LW_APPEND(graph->accesses) =
+            (struct lw_graph_access){(uint32_t)accesses[index].handle, accesses[index].mode};
+    add_action(graph, submit->time, submit->time);
+
+    size_t marks = graph->iterations.count;
+    if (!marks || graph->iterations.at[marks - 1].iteration != submit->iteration)
+        *LW_APPEND(graph->iterations) =
+            (struct lw_graph_iteration){submit->iteration, submit->time, (uint32_t)graph->submissions.count};
+    *LW_APPEND(graph->submissions) = (uint32_t)submit->task;
+}
+
+static void add_dispatch(struct lw_graph *graph, const struct lw_dispatch_event *dispatch)
+{
+    struct lw_graph_task *task = &graph->tasks.at[dispatch->task];
+    *LW_APPEND(graph->placements) = (uint32_t)dispatch->task;
+    for (uint32_t index = 0; index < task->access_count; index++) {
+        struct lw_graph_handle *handle =
+            &graph->handles.at[graph->accesses.at[task->first_access + index].handle];
+        handle->placements = (uint32_t)graph->placements.count;
+        task->action = (uint32_t)lw_later(task->action, handle->released);
+    }
+    int64_t could = lw_later(graph->actions.at[task->action].end, graph->latest_placed);
+    if (dispatch->held_by && (size_t)dispatch->held_by < graph->tasks.count) {
+        const struct lw_graph_task *holder = &graph->tasks.at[dispatch->held_by];
+        could = lw_later(could, holder->end + holder->notify);
+        task->window = (int32_t)((int64_t)graph->placements.count - graph->done);
+    }
+    task->serve = lw_later(0, dispatch->time - could);
+    task->placed = graph->latest_placed = dispatch->time;
+}
+
+static void add_done(struct lw_graph *graph, const struct lw_done_event *done)
+{
+    struct lw_graph_task *task = &graph->tasks.at[done->task];
+    int64_t *lane_free = LW_REACH(graph->lane_free, done->lane);
+    task->deliver = lw_later(0, done->queued - task->placed);
+    task->launch = lw_later(0, done->start - lw_later(done->ready, *lane_free));
+    task->kernel = done->end - done->start;
+    task->notify = lw_later(0, done->heard - done->end);
+    task->end = *lane_free = done->end;
+    task->lane = done->lane;
+    task->done = true;
+    graph->done++;
+    graph->latest_heard = lw_later(graph->latest_heard, done->heard);
+}
+
+static void add_wait(struct lw_graph *graph, const struct lw_wait_event *wait)
+{
+    struct lw_graph_action *action = add_action(graph, wait->start, wait->end);
+    if (wait->reason == LW_WAIT_WINDOW)
+        return;
+    graph->waits++;
+    action->wake = lw_later(0, wait->end - lw_later(wait->start, graph->latest_heard));
+    if (wait->handle && (size_t)wait->handle < graph->handles.count) {
+        action->type = LW_ACTION_WAIT_HANDLE;
+        action->subject = (uint32_t)wait->handle;
+        action->placements = graph->handles.at[wait->handle].placements;
+        action->mode = (uint8_t)(wait->reason == LW_WAIT_UNREGISTER ? wait->mode | LW_WRITE : wait->mode);
+    } else if (wait->task && (size_t)wait->task < graph->tasks.count && graph->tasks.at[wait->task].done) {
+        action->type = LW_ACTION_WAIT_TASK;
+        action->subject = (uint32_t)wait->task;
+    } else {
+        action->type = LW_ACTION_WAIT_COUNT;
+        action->subject = (uint32_t)graph->done;
+    }
+}
+
+static void add_release(struct lw_graph *graph, const struct lw_release_event *release)
+{
+    graph->handles.at[release->handle].released = (uint32_t)graph->actions.count;
+    add_action(graph, release->time, release->time);
+}
+
+static void add_handle(struct lw_graph *graph, const struct lw_handle_event *handle)
+{
+    LW_REACH(graph->handles, handle->handle)->bytes = handle->bytes;
+}
+
+static void add_transfer(struct lw_graph *graph, const struct lw_transfer_event *transfer)
+{
+    LW_REACH(graph->transfers, transfer->transfer)->destination = transfer->destination;
+}
+
+static void add_send(struct lw_graph *graph, const struct lw_send_event *send)
+{
+    struct lw_interval *crossing = &graph->transfers.at[send->transfer].crossing;
+    crossing->start = lw_later(crossing->start, send->posted);
+}
+
+static void add_receive(struct lw_graph *graph, const struct lw_receive_event *receive)
+{
+    struct lw_interval *crossing = &graph->transfers.at[receive->transfer].crossing;
+    crossing->start = lw_later(crossing->start, receive->posted);
+    crossing->end = receive->done;
+    if (receive->header.rank == 0)
+        graph->latest_heard = lw_later(graph->latest_heard, receive->done);
+}
+
+/* A source defines every id before its use, which is what makes indexing by them safe. */
+void lw_graph_feed(struct lw_graph *graph, const struct lw_event *event)
+{
+    const void *fields = event;
+    switch (event->type) {
+    case LW_HANDLE_EVENT:
+        add_handle(graph, fields);
+        break;
+    case LW_SUBMIT_EVENT:
+        add_submit(graph, fields);
+        break;
+    case LW_DISPATCH_EVENT:
+        add_dispatch(graph, fields);
+        break;
+    case LW_DONE_EVENT:
+        add_done(graph, fields);
+        break;
+    case LW_TRANSFER_EVENT:
+        add_transfer(graph, fields);
+        break;
+    case LW_SEND_EVENT:
+        add_send(graph, fields);
+        break;
+    case LW_RECEIVE_EVENT:
+        add_receive(graph, fields);
+        break;
+    case LW_WAIT_EVENT:
+        add_wait(graph, fields);
+        break;
+    case LW_RELEASE_EVENT:
+        add_release(graph, fields);
+        break;
+    default:
+        break;
+    }
+}
+
+void lw_graph_free(struct lw_graph *graph)
+{
+    free(graph->tasks.at);
+    free(graph->accesses.at);
+    free(graph->actions.at);
+    free(graph->handles.at);
+    free(graph->transfers.at);
+    free(graph->iterations.at);
+    free(graph->submissions.at);
+    free(graph->placements.at);
+    free(graph->lane_free.at);
+}
+
+int64_t lw_graph_depth(const struct lw_graph *graph)
+{
+    int64_t *written = lw_allocate(graph->handles.count, sizeof *written);
+    int64_t depth = 0;
+    for (size_t order = 0; order < graph->placements.count; order++) {
+        const struct lw_graph_task *task = &graph->tasks.at[graph->placements.at[order]];
+        uint32_t past = task->first_access + task->access_count;
+        int64_t end = task->kernel;
+        for (uint32_t index = task->first_access; index < past; index++)
+            if (graph->accesses.at[index].mode & LW_READ)
+                end = lw_later(end, written[graph->accesses.at[index].handle] + task->kernel);
+        for (uint32_t index = task->first_access; index < past; index++)
+            if (graph->accesses.at[index].mode & LW_WRITE)
+                written[graph->accesses.at[index].handle] = end;
+        depth = lw_later(depth, end);
+    }
+    free(written);
+    return depth;
+}

@@ -1,0 +1,83 @@
+/* What the program did and what each step of it cost, free of the waiting in between: enough to play the
+ * run again under other conditions. */
+#ifndef LANEWAY_GRAPH_H
+#define LANEWAY_GRAPH_H
+
+#include "tracing/analysis/accounting/times.h"
+#include "tracing/analysis/run/array.h"
+#include "tracing/events/events.h"
+
+#include <stdbool.h>
+
+struct lw_graph_access {
+    uint32_t handle : 30;
+    uint32_t mode : 2;
+};
+
+struct lw_graph_task {
+    int64_t placed, end; /* as recorded */
+    int64_t serve;       /* the server's time to place it, once it could */
+    int64_t deliver;     /* until it was in its client's StarPU */
+    int64_t launch;      /* from being ready with its lane free, until the kernel */
+    int64_t kernel, notify;
+    float flops;
+    uint32_t first_access, access_count;
+    uint32_t action; /* the program's last action that it had to wait for */
+    int32_t window;  /* the tasks in flight with it, if it had to wait for room, or 0 */
+    int32_t codelet, priority, lane;
+    bool pinned, done;
+};
+
+enum lw_action_type {
+    LW_ACTION_STEP,       /* a submission or a release, which does not block */
+    LW_ACTION_WAIT_COUNT, /* until `subject` tasks have ended */
+    LW_ACTION_WAIT_TASK,
+    LW_ACTION_WAIT_HANDLE /* once `placements` tasks have been placed */
+};
+
+/* The actions of all the program's threads form one sequence. */
+struct lw_graph_action {
+    int64_t think; /* the program's own time before it */
+    int64_t wake;  /* from the end of what it waited for */
+    int64_t end;   /* as recorded */
+    uint32_t subject, placements;
+    uint8_t type, mode;
+};
+
+struct lw_graph_handle {
+    int64_t bytes;
+    uint32_t released, placements; /* the latest action and placement that touched it */
+};
+
+struct lw_graph_transfer {
+    struct lw_interval crossing;
+    int32_t destination;
+};
+
+/* The tasks submitted in a row under one mark, or under none (-1). */
+struct lw_graph_iteration {
+    int64_t iteration, first_submit;
+    uint32_t first_task;
+};
+
+/* Zero is empty. Tasks, handles and transfers are indexed by id. */
+struct lw_graph {
+    LW_ARRAY(struct lw_graph_task) tasks;
+    LW_ARRAY(struct lw_graph_access) accesses;
+    LW_ARRAY(struct lw_graph_action) actions;
+    LW_ARRAY(struct lw_graph_handle) handles;
+    LW_ARRAY(struct lw_graph_transfer) transfers;
+    LW_ARRAY(struct lw_graph_iteration) iterations;
+    LW_ARRAY(uint32_t) submissions, placements; /* tasks, in order */
+    LW_ARRAY(int64_t) lane_free;
+    int64_t waits; /* for results; not for the window */
+    int64_t done, latest_heard, latest_placed, program_time;
+};
+
+void lw_graph_feed(struct lw_graph *graph, const struct lw_event *event);
+void lw_graph_free(struct lw_graph *graph);
+
+/* The longest chain of kernels in which each reads what the one before wrote. */
+int64_t lw_graph_depth(const struct lw_graph *graph);
+
+#endif

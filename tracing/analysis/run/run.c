@@ -1,0 +1,155 @@
+#include "tracing/analysis/run/run.h"
+
+#include "tracing/analysis/text/quantity.h"
+#include "tracing/directory.h"
+#include "tracing/source.h"
+#include "tracing/support/error.h"
+#include "tracing/support/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+static void add_lane_span(void *context, const struct lw_span *span)
+{
+    struct lw_run *run = context;
+    lw_track_append(LW_REACH(run->lanes, span->lane), span);
+}
+
+static void add_path_span(void *context, const struct lw_span *span)
+{
+    lw_track_append(context, span);
+}
+
+static int read_events(struct lw_run *run, const char *path)
+{
+    struct lw_source *source = lw_source_open(path);
+    if (!source)
+        return -1;
+    int result;
+    for (const struct lw_event *event; (result = lw_source_next(source, &event)) > 0;) {
+        lw_accounting_feed(run->accounting, event);
+        lw_graph_feed(&run->graph, event);
+    }
+    run->clock_error = lw_source_clock_error(source);
+    lw_source_close(source);
+    if (result == 0 && !run->roster->ranks)
+        return lw_fail(ENODATA, "%s holds no events: the run has only just begun, or was killed as it began",
+                       run->name);
+    return result;
+}
+
+static bool is_live(const char *path)
+{
+    char *directory = lw_directory_of(path);
+    bool live = lw_directory_is_live(directory);
+    free(directory);
+    return live;
+}
+
+struct lw_run *lw_run_load(const char *path)
+{
+    struct lw_run *run = lw_allocate(1, sizeof *run);
+    run->name = lw_printable(path);
+    run->accounting = lw_accounting_new(add_lane_span, run);
+    run->roster = lw_accounting_roster(run->accounting);
+    run->statistics = lw_accounting_statistics(run->accounting);
+    lw_accounting_keep_path(run->accounting);
+    run->live = is_live(path);
+    if (read_events(run, path) < 0) {
+        lw_run_free(run);
+        return NULL;
+    }
+    run->live &= !run->roster->ended;
+    lw_accounting_finish(run->accounting);
+    if (run->roster->lane_count)
+        LW_REACH(run->lanes, run->roster->lane_count - 1);
+    lw_accounting_walk_path(run->accounting, add_path_span, &run->path);
+    lw_track_reverse(&run->path);
+    run->whole = lw_run_period(run, (struct lw_interval){0, run->roster->now});
+    return run;
+}
+
+void lw_run_free(struct lw_run *run)
+{
+    if (!run)
+        return;
+    lw_accounting_free(run->accounting);
+    lw_graph_free(&run->graph);
+    for (size_t lane = 0; lane < run->lanes.count; lane++)
+        free(run->lanes.at[lane].pieces.at);
+    free(run->lanes.at);
+    free(run->path.pieces.at);
+    free(run->name);
+    free(run);
+}
+
+struct lw_interval lw_run_steady(const struct lw_run *run)
+{
+    const struct lw_roster *roster = run->roster;
+    int64_t ready = roster->ready ? roster->ready : roster->now;
+    return (struct lw_interval){
+        ready, lw_later(ready, roster->now - roster->ranks[0].phase_time[LW_PHASE_SHUTDOWN])};
+}
+
+struct lw_period lw_run_period(const struct lw_run *run, struct lw_interval interval)
+{
+    struct lw_period period = {.interval = interval};
+    lw_track_sum(&run->path, interval, &period.path);
+    for (size_t lane = 0; lane < run->lanes.count; lane++)
+        lw_track_sum(&run->lanes.at[lane], interval, &period.lanes);
+    return period;
+}
+
+double lw_period_overhead(const struct lw_period *period)
+{
+    return lw_breakdown_share(&period->lanes, lw_breakdown_overhead(&period->lanes));
+}
+
+enum lw_cause lw_largest_loss(const struct lw_breakdown *breakdown)
+{
+    enum lw_cause largest = LW_STARTUP;
+    for (int cause = 0; cause < LW_CAUSES; cause++)
+        if (cause != LW_COMPUTE && breakdown->time[cause] > breakdown->time[largest])
+            largest = cause;
+    return largest;
+}
+
+bool lw_run_is_complete(const struct lw_run *run)
+{
+    return run->roster->ended && !run->roster->lost;
+}
+
+int lw_run_check_complete(const struct lw_run *run)
+{
+    if (lw_run_is_complete(run))
+        return 0;
+    const char *reason = run->live ? "is still going" : "was cut short";
+    return lw_fail(ENODATA, "%s %s, so its trace does not hold the whole run", run->name,
+                   run->roster->lost ? "dropped events" : reason);
+}
+
+char *lw_run_summary(const struct lw_run *run)
+{
+    int count = run->roster->lane_count;
+    int gpus = 0;
+    for (int lane = 0; lane < count; lane++)
+        gpus += run->roster->lanes[lane].kind == LW_CUDA;
+    char *lanes = gpus && gpus < count ? lw_format("%d CPU and %d CUDA", count - gpus, gpus)
+                                       : lw_format("%d %s", count, gpus ? "CUDA" : "CPU");
+    int clients = run->roster->rank_count - 1;
+    char *ranks =
+        clients ? lw_format("with %d client%s", clients, lw_plural(clients)) : lw_format("in one process");
+    char *summary = lw_format("%s: %s task%s in %s, on %s lane%s %s.", run->name,
+                              lw_count(run->statistics->done).text, lw_plural(run->statistics->done),
+                              lw_duration(run->roster->now).text, lanes, lw_plural(count), ranks);
+    free(lanes);
+    free(ranks);
+    return summary;
+}
+
+char *lw_run_lane_name(const struct lw_run *run, int lane)
+{
+    const struct lw_roster_lane *known = &run->roster->lanes[lane];
+    return lw_format("%d (%s on %s)", lane, lw_kind_name(known->kind),
+                     run->roster->ranks[known->rank].host_name);
+}

@@ -1,0 +1,45 @@
+#include "tracing/analysis/run/track.h"
+
+void lw_track_append(struct lw_track *track, const struct lw_span *span)
+{
+    *LW_APPEND(track->pieces) = (struct lw_piece){span->end, (uint32_t)span->task, span->lane, span->cause};
+}
+
+void lw_track_reverse(struct lw_track *track)
+{
+    struct lw_piece *pieces = track->pieces.at;
+    for (size_t low = 0, high = track->pieces.count; low + 1 < high; low++, high--) {
+        struct lw_piece piece = pieces[low];
+        pieces[low] = pieces[high - 1];
+        pieces[high - 1] = piece;
+    }
+}
+
+struct lw_interval lw_track_interval(const struct lw_track *track, size_t piece)
+{
+    return (struct lw_interval){piece ? track->pieces.at[piece - 1].end : 0, track->pieces.at[piece].end};
+}
+
+size_t lw_track_find(const struct lw_track *track, int64_t time)
+{
+    size_t low = 0;
+    size_t high = track->pieces.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (track->pieces.at[middle].end > time)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+void lw_track_sum(const struct lw_track *track, struct lw_interval interval, struct lw_breakdown *sum)
+{
+    for (size_t index = lw_track_find(track, interval.start); index < track->pieces.count; index++) {
+        struct lw_interval piece = lw_track_interval(track, index);
+        sum->time[track->pieces.at[index].cause] += lw_overlap(piece, interval.start, interval.end);
+        if (piece.end >= interval.end)
+            break;
+    }
+}

@@ -1,0 +1,254 @@
+/* The clients of a replay. As in a real run, each has one replica of a handle and keeps the order of the
+ * commands that touch it. */
+#include "tracing/analysis/whatif/simulation.h"
+
+#include "tracing/support/error.h"
+
+#include <stdlib.h>
+
+static int64_t mean_of(const struct lw_histogram *histogram)
+{
+    return histogram->sum / lw_later(1, histogram->count);
+}
+
+void lw_clients_begin(struct lw_simulation *simulation)
+{
+    LW_REACH(simulation->nodes, simulation->graph->tasks.count);
+    LW_APPEND(simulation->edges);
+    simulation->nodes.at[0].ended = true;
+    simulation->handles = lw_allocate(simulation->graph->handles.count, sizeof *simulation->handles);
+    simulation->lanes = lw_allocate(simulation->machine.lanes.count, sizeof *simulation->lanes);
+    simulation->ranks = lw_allocate(simulation->machine.ranks.count, sizeof *simulation->ranks);
+    simulation->readying = mean_of(&simulation->run->statistics->readying);
+    simulation->posting = mean_of(&simulation->run->statistics->posting);
+}
+
+void lw_clients_free(struct lw_simulation *simulation)
+{
+    for (size_t handle = 0; handle < simulation->graph->handles.count; handle++)
+        free(simulation->handles[handle].replicas.at);
+    for (size_t lane = 0; lane < simulation->machine.lanes.count; lane++)
+        free(simulation->lanes[lane].pinned.items.at);
+    for (size_t rank = 0; rank < simulation->machine.ranks.count; rank++) {
+        for (int kind = 0; kind < LW_KINDS; kind++)
+            free(simulation->ranks[rank].ready[kind].items.at);
+        free(simulation->ranks[rank].link_free.at);
+    }
+    free(simulation->handles);
+    free(simulation->lanes);
+    free(simulation->ranks);
+    free(simulation->nodes.at);
+    free(simulation->edges.at);
+}
+
+static void prepend(struct lw_simulation *simulation, uint32_t *list, uint32_t node)
+{
+    *LW_APPEND(simulation->edges) = (struct lw_edge){node, *list};
+    *list = (uint32_t)simulation->edges.count - 1;
+}
+
+static void follow(struct lw_simulation *simulation, uint32_t node, uint32_t before)
+{
+    if (simulation->nodes.at[before].ended || node == before)
+        return;
+    prepend(simulation, &simulation->nodes.at[before].followers, node);
+    simulation->nodes.at[node].waiting++;
+}
+
+static bool is_task(const struct lw_simulation *simulation, uint32_t node)
+{
+    return node < simulation->graph->tasks.count;
+}
+
+static void schedule_if_ready(struct lw_simulation *simulation, uint32_t id)
+{
+    const struct lw_node *node = &simulation->nodes.at[id];
+    int64_t lag = is_task(simulation, id) ? simulation->readying : node->handle ? simulation->posting : 0;
+    if (!node->waiting)
+        lw_simulation_schedule(simulation, lw_later(node->time, simulation->now) + lag, LW_NODE_READY, id);
+}
+
+static struct lw_played_replica *find_replica(const struct lw_played_handle *handle, int rank)
+{
+    for (size_t index = 0; index < handle->replicas.count; index++)
+        if (handle->replicas.at[index].rank == rank)
+            return &handle->replicas.at[index];
+    return NULL;
+}
+
+static struct lw_played_replica *replica_of(struct lw_played_handle *handle, int rank)
+{
+    struct lw_played_replica *replica = find_replica(handle, rank);
+    if (!replica) {
+        replica = LW_APPEND(handle->replicas);
+        replica->rank = rank;
+    }
+    return replica;
+}
+
+bool lw_clients_hold(const struct lw_simulation *simulation, uint32_t handle, int rank)
+{
+    const struct lw_played_replica *replica = find_replica(&simulation->handles[handle], rank);
+    return simulation->handles[handle].owner == rank || (replica && replica->current);
+}
+
+static void read_replica(struct lw_simulation *simulation, uint32_t node, struct lw_played_replica *replica)
+{
+    follow(simulation, node, replica->writer);
+    prepend(simulation, &replica->readers, node);
+}
+
+static void follow_all(struct lw_simulation *simulation, uint32_t node,
+                       const struct lw_played_replica *replica)
+{
+    follow(simulation, node, replica->writer);
+    for (uint32_t edge = replica->readers; edge; edge = simulation->edges.at[edge].next)
+        follow(simulation, node, simulation->edges.at[edge].node);
+}
+
+static void write_replica(struct lw_simulation *simulation, uint32_t node, struct lw_played_replica *replica)
+{
+    follow_all(simulation, node, replica);
+    *replica = (struct lw_played_replica){.rank = replica->rank, .writer = node, .current = true};
+}
+
+static void take_over(struct lw_played_handle *handle, int rank)
+{
+    handle->owner = rank;
+    for (size_t index = 0; index < handle->replicas.count; index++)
+        handle->replicas.at[index].current = handle->replicas.at[index].rank == rank;
+}
+
+static uint32_t add_node(struct lw_simulation *simulation, struct lw_node node)
+{
+    *LW_APPEND(simulation->nodes) = node;
+    return (uint32_t)simulation->nodes.count - 1;
+}
+
+static void fetch(struct lw_simulation *simulation, uint32_t id, int rank, int64_t queued)
+{
+    struct lw_played_handle *handle = &simulation->handles[id];
+    if (lw_clients_hold(simulation, id, rank))
+        return;
+    uint32_t node =
+        add_node(simulation, (struct lw_node){queued, .handle = id, .rank = rank, .source = handle->owner});
+    read_replica(simulation, node, replica_of(handle, handle->owner));
+    write_replica(simulation, node, replica_of(handle, rank));
+    schedule_if_ready(simulation, node);
+}
+
+void lw_clients_run(struct lw_simulation *simulation, uint32_t id, int rank, int64_t delivery)
+{
+    const struct lw_graph_task *task = &simulation->graph->tasks.at[id];
+    int64_t queued = lw_later(simulation->ranks[rank].queued, simulation->now + delivery);
+    simulation->ranks[rank].queued = queued;
+    simulation->nodes.at[id] = (struct lw_node){queued, .rank = rank};
+    for (uint32_t index = 0; index < task->access_count; index++) {
+        struct lw_graph_access access = simulation->graph->accesses.at[task->first_access + index];
+        struct lw_played_handle *handle = &simulation->handles[access.handle];
+        if (access.mode & LW_READ)
+            fetch(simulation, access.handle, rank, queued);
+        if (access.mode & LW_WRITE) {
+            write_replica(simulation, id, replica_of(handle, rank));
+            take_over(handle, rank);
+        } else if (access.mode & LW_READ) {
+            read_replica(simulation, id, replica_of(handle, rank));
+        }
+    }
+    schedule_if_ready(simulation, id);
+}
+
+uint32_t lw_clients_acquire(struct lw_simulation *simulation, uint32_t id, unsigned mode, int64_t delivery)
+{
+    struct lw_played_handle *handle = &simulation->handles[id];
+    if (mode & LW_READ)
+        fetch(simulation, id, 0, simulation->now + delivery);
+    uint32_t node = add_node(simulation, (struct lw_node){0});
+    follow(simulation, node, replica_of(handle, 0)->writer);
+    if (mode & LW_WRITE) {
+        for (size_t index = 0; index < handle->replicas.count; index++)
+            follow_all(simulation, node, &handle->replicas.at[index]);
+        write_replica(simulation, node, replica_of(handle, 0));
+        take_over(handle, 0);
+    }
+    schedule_if_ready(simulation, node);
+    return node;
+}
+
+/* A recorded bandwidth was achieved between two ranks, whatever else went on. A given one is the most that
+ * a rank can send. */
+static int64_t send(struct lw_simulation *simulation, const struct lw_node *node)
+{
+    const struct lw_machine_link *link = lw_machine_link(&simulation->machine, node->source, node->rank);
+    int64_t *free_at = LW_REACH(simulation->ranks[node->source].link_free,
+                                simulation->scenario->bandwidth > 0 ? 0 : node->rank);
+    *free_at = lw_later(*free_at, simulation->now) +
+               lw_machine_link_time(link, simulation->graph->handles.at[node->handle].bytes);
+    return *free_at + link->latency;
+}
+
+static void start_next(struct lw_simulation *simulation, int id)
+{
+    struct lw_played_lane *lane = &simulation->lanes[id];
+    const struct lw_roster_lane *place = &simulation->machine.lanes.at[id];
+    struct lw_heap *queue =
+        lane->pinned.items.count ? &lane->pinned : &simulation->ranks[place->rank].ready[place->kind];
+    if (lane->busy || !queue->items.count)
+        return;
+    uint32_t node = lw_heap_pop(queue).subject;
+    const struct lw_graph_task *task = &simulation->graph->tasks.at[node];
+    int64_t end = simulation->now + task->launch + lw_simulation_kernel(simulation, task);
+    lane->busy = true;
+    lw_simulation_schedule(simulation, end, LW_NODE_ENDED, node);
+    lw_simulation_schedule(simulation, end, LW_LANE_FREE, (uint32_t)id);
+    lw_simulation_schedule(simulation, end + task->notify, LW_TASK_HEARD, node);
+}
+
+static void queue_task(struct lw_simulation *simulation, uint32_t id)
+{
+    const struct lw_graph_task *task = &simulation->graph->tasks.at[id];
+    int rank = simulation->nodes.at[id].rank;
+    if (task->pinned && !simulation->machine.resized) {
+        lw_heap_push(&simulation->lanes[task->lane].pinned, -(int64_t)task->priority, 0, id);
+        start_next(simulation, task->lane);
+        return;
+    }
+    struct lw_heap *queue = &simulation->ranks[rank].ready[lw_simulation_kind(simulation, task)];
+    const struct lw_machine_rank *lanes = &simulation->machine.ranks.at[rank];
+    lw_heap_push(queue, -(int64_t)task->priority, 0, id);
+    for (int lane = 0; lane < lanes->lane_count && queue->items.count; lane++)
+        start_next(simulation, lanes->first_lane + lane);
+}
+
+void lw_clients_ready(struct lw_simulation *simulation, uint32_t id)
+{
+    const struct lw_node *node = &simulation->nodes.at[id];
+    if (is_task(simulation, id))
+        queue_task(simulation, id);
+    else
+        lw_simulation_schedule(simulation, node->handle ? send(simulation, node) : simulation->now,
+                               LW_NODE_ENDED, id);
+}
+
+void lw_clients_ended(struct lw_simulation *simulation, uint32_t id)
+{
+    struct lw_node *node = &simulation->nodes.at[id];
+    node->ended = true;
+    /* The list has the latest follower first, and followers must become ready in the order of their commands.
+     */
+    uint32_t reversed = 0;
+    for (uint32_t edge = node->followers, next; edge; reversed = edge, edge = next) {
+        next = simulation->edges.at[edge].next;
+        simulation->edges.at[edge].next = reversed;
+    }
+    for (uint32_t edge = reversed; edge; edge = simulation->edges.at[edge].next) {
+        simulation->nodes.at[simulation->edges.at[edge].node].waiting--;
+        schedule_if_ready(simulation, simulation->edges.at[edge].node);
+    }
+}
+
+void lw_clients_lane_free(struct lw_simulation *simulation, int lane)
+{
+    simulation->lanes[lane].busy = false;
+    start_next(simulation, lane);
+}

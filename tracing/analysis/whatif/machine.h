@@ -1,0 +1,35 @@
+/* The cluster that a replay runs on: the recorded one, or one with another number of clients, each a copy
+ * of a recorded client in turn. */
+#ifndef LANEWAY_MACHINE_H
+#define LANEWAY_MACHINE_H
+
+#include "tracing/analysis/whatif/replay.h"
+
+struct lw_machine_rank {
+    int original;
+    int first_lane, lane_count;
+};
+
+struct lw_machine_link {
+    int64_t latency;
+    double bytes_per_second;
+};
+
+struct lw_machine {
+    const struct lw_roster *roster;
+    LW_ARRAY(struct lw_machine_rank) ranks;
+    LW_ARRAY(struct lw_roster_lane) lanes;
+    bool resized;                    /* tasks have to be placed afresh */
+    struct lw_machine_link links[2]; /* within a host, and between hosts */
+};
+
+/* Fails if the run has no client to copy. */
+int lw_machine_build(struct lw_machine *machine, const struct lw_run *run,
+                     const struct lw_scenario *scenario);
+void lw_machine_free(struct lw_machine *machine);
+
+const struct lw_machine_link *lw_machine_link(const struct lw_machine *machine, int rank, int peer);
+/* The time for which the bytes occupy the link. */
+int64_t lw_machine_link_time(const struct lw_machine_link *link, int64_t bytes);
+
+#endif

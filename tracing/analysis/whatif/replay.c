@@ -1,0 +1,186 @@
+/* The program and the server of a replay. Each does what it did in the run, in the same order and at the
+ * same cost, as soon as what it waited for allows. */
+#include "tracing/analysis/whatif/simulation.h"
+
+#include "tracing/support/error.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum progress {
+    BEFORE, /* its next step has not begun */
+    WORKING,
+    WAITING,
+    WAKING
+};
+
+struct replay {
+    struct lw_simulation simulation;
+    size_t actions, placements, heard; /* how many are done */
+    enum progress program, server;
+    uint32_t awaited; /* the node of the program's wait for a handle */
+    int64_t delivery; /* that of the latest task */
+    const struct lw_graph_task *unplaceable;
+};
+
+void lw_simulation_schedule(struct lw_simulation *simulation, int64_t time, enum lw_happening what,
+                            uint32_t subject)
+{
+    lw_heap_push(&simulation->happenings, time, what, subject);
+}
+
+enum lw_lane_kind lw_simulation_kind(const struct lw_simulation *simulation, const struct lw_graph_task *task)
+{
+    return simulation->run->roster->lanes[task->lane].kind;
+}
+
+int64_t lw_simulation_kernel(const struct lw_simulation *simulation, const struct lw_graph_task *task)
+{
+    const double *speedups = simulation->scenario->speedups;
+    return speedups ? (int64_t)((double)task->kernel / speedups[task->codelet]) : task->kernel;
+}
+
+static bool wait_is_over(struct replay *replay, const struct lw_graph_action *action)
+{
+    struct lw_simulation *simulation = &replay->simulation;
+    switch (action->type) {
+    case LW_ACTION_WAIT_COUNT:
+        return replay->heard >= action->subject;
+    case LW_ACTION_WAIT_TASK:
+        return simulation->nodes.at[action->subject].heard;
+    case LW_ACTION_WAIT_HANDLE:
+        if (!replay->awaited && replay->placements >= action->placements)
+            replay->awaited = lw_clients_acquire(simulation, action->subject, action->mode, replay->delivery);
+        return replay->awaited && simulation->nodes.at[replay->awaited].ended;
+    default:
+        return true;
+    }
+}
+
+static void advance_program(struct replay *replay)
+{
+    struct lw_simulation *simulation = &replay->simulation;
+    if (replay->actions == simulation->graph->actions.count)
+        return;
+    const struct lw_graph_action *action = &simulation->graph->actions.at[replay->actions];
+    if (replay->program == BEFORE) {
+        replay->program = WORKING;
+        lw_simulation_schedule(simulation, simulation->now + action->think, LW_PROGRAM_GOES_ON, 0);
+    } else if (replay->program == WAITING && wait_is_over(replay, action)) {
+        replay->program = WAKING;
+        replay->awaited = 0;
+        lw_simulation_schedule(simulation, simulation->now + action->wake, LW_PROGRAM_GOES_ON, 0);
+    }
+}
+
+static void program_goes_on(struct replay *replay)
+{
+    replay->program = replay->program == WORKING ? WAITING : BEFORE;
+    replay->actions += replay->program == BEFORE;
+}
+
+static uint32_t next_task(const struct replay *replay)
+{
+    return replay->simulation.graph->placements.at[replay->placements];
+}
+
+/* The window grows with the cluster. */
+static bool window_has_room(const struct replay *replay, const struct lw_graph_task *task)
+{
+    const struct lw_simulation *simulation = &replay->simulation;
+    int64_t in_flight = (int64_t)(replay->placements - replay->heard);
+    return !task->window || simulation->scenario->free_dispatch ||
+           in_flight * simulation->run->roster->lane_count <
+               task->window * (int64_t)simulation->machine.lanes.count;
+}
+
+static void advance_server(struct replay *replay)
+{
+    struct lw_simulation *simulation = &replay->simulation;
+    if (replay->server != BEFORE || replay->placements == simulation->graph->placements.count)
+        return;
+    const struct lw_graph_task *task = &simulation->graph->tasks.at[next_task(replay)];
+    if (task->action >= replay->actions || !window_has_room(replay, task))
+        return;
+    replay->server = WORKING;
+    lw_simulation_schedule(simulation,
+                           simulation->now + (simulation->scenario->free_dispatch ? 0 : task->serve),
+                           LW_SERVER_GOES_ON, 0);
+}
+
+static void server_goes_on(struct replay *replay)
+{
+    struct lw_simulation *simulation = &replay->simulation;
+    const struct lw_graph_task *task = &simulation->graph->tasks.at[next_task(replay)];
+    int rank = simulation->machine.resized ? lw_planner_place(simulation, task)
+                                           : simulation->run->roster->lanes[task->lane].rank;
+    if (rank < 0) {
+        replay->unplaceable = task;
+        return;
+    }
+    replay->delivery = simulation->scenario->free_dispatch ? 0 : task->deliver;
+    lw_clients_run(simulation, next_task(replay), rank, replay->delivery);
+    replay->placements++;
+    replay->server = BEFORE;
+}
+
+static void happen(struct replay *replay, struct lw_heap_item happening)
+{
+    struct lw_simulation *simulation = &replay->simulation;
+    simulation->now = happening.key;
+    switch (happening.type) {
+    case LW_PROGRAM_GOES_ON:
+        program_goes_on(replay);
+        break;
+    case LW_SERVER_GOES_ON:
+        server_goes_on(replay);
+        break;
+    case LW_NODE_READY:
+        lw_clients_ready(simulation, happening.subject);
+        break;
+    case LW_NODE_ENDED:
+        lw_clients_ended(simulation, happening.subject);
+        break;
+    case LW_LANE_FREE:
+        lw_clients_lane_free(simulation, (int)happening.subject);
+        break;
+    default:
+        simulation->nodes.at[happening.subject].heard = true;
+        replay->heard++;
+        break;
+    }
+}
+
+static int64_t play(struct replay *replay)
+{
+    struct lw_simulation *simulation = &replay->simulation;
+    const struct lw_run *run = simulation->run;
+    for (advance_program(replay); simulation->happenings.items.count;) {
+        happen(replay, lw_heap_pop(&simulation->happenings));
+        advance_program(replay);
+        advance_server(replay);
+    }
+    if (replay->unplaceable)
+        return lw_fail(ENODEV, "none of the first %d clients of %s has a %s lane for the codelet \"%s\"",
+                       simulation->scenario->clients, run->name,
+                       lw_kind_name(lw_simulation_kind(simulation, replay->unplaceable)),
+                       lw_roster_codelet_name(run->roster, replay->unplaceable->codelet));
+    if (replay->heard < run->graph.placements.count || replay->actions < run->graph.actions.count)
+        return lw_fail(EBADMSG, "%s cannot be replayed: its events contradict each other", run->name);
+    int64_t tail = run->roster->now - lw_later(run->graph.program_time, run->graph.latest_heard);
+    return simulation->now + lw_later(0, tail);
+}
+
+int64_t lw_replay(const struct lw_run *run, const struct lw_scenario *scenario)
+{
+    struct replay replay = {{.run = run, .graph = &run->graph, .scenario = scenario}, .program = BEFORE};
+    int64_t result = lw_machine_build(&replay.simulation.machine, run, scenario);
+    if (result < 0)
+        return result;
+    lw_clients_begin(&replay.simulation);
+    result = play(&replay);
+    lw_clients_free(&replay.simulation);
+    lw_machine_free(&replay.simulation.machine);
+    free(replay.simulation.happenings.items.at);
+    return result;
+}

@@ -1,0 +1,95 @@
+/* What the parts of a replay share: replay.c plays the program and the server, clients.c the tasks and
+ * transfers that the server orders, and planner.c chooses clients where their number has changed. */
+#ifndef LANEWAY_SIMULATION_H
+#define LANEWAY_SIMULATION_H
+
+#include "tracing/analysis/whatif/heap.h"
+#include "tracing/analysis/whatif/machine.h"
+
+enum lw_happening {
+    LW_PROGRAM_GOES_ON,
+    LW_SERVER_GOES_ON,
+    LW_NODE_READY,
+    LW_NODE_ENDED,
+    LW_LANE_FREE,
+    LW_TASK_HEARD
+};
+
+/* A task, a transfer or the end of a wait. Tasks come first, by id; 0 is none. */
+struct lw_node {
+    int64_t time;       /* when its command arrives */
+    uint32_t waiting;   /* for this many nodes */
+    uint32_t followers; /* a list of edges */
+    uint32_t handle;    /* of a transfer */
+    int32_t rank, source;
+    bool ended, heard;
+};
+
+struct lw_edge {
+    uint32_t node, next;
+};
+
+/* A rank's copy of a handle. */
+struct lw_played_replica {
+    int32_t rank;
+    uint32_t writer, readers; /* a node, and a list of edges */
+    bool current;
+};
+
+struct lw_played_handle {
+    LW_ARRAY(struct lw_played_replica) replicas;
+    int32_t owner;   /* the rank that wrote it last */
+    int64_t planned; /* when the planner expects that write to end */
+};
+
+struct lw_played_lane {
+    struct lw_heap pinned;
+    int64_t planned; /* when the planner expects it to be free */
+    bool busy;
+};
+
+struct lw_played_rank {
+    struct lw_heap ready[LW_KINDS];
+    LW_ARRAY(int64_t) link_free; /* by destination */
+    int64_t queued;              /* its latest command; they arrive in order */
+};
+
+struct lw_simulation {
+    const struct lw_run *run;
+    const struct lw_graph *graph;
+    const struct lw_scenario *scenario;
+    struct lw_machine machine;
+    struct lw_heap happenings;
+    int64_t now;
+
+    LW_ARRAY(struct lw_node) nodes;
+    LW_ARRAY(struct lw_edge) edges;
+    struct lw_played_handle *handles;
+    struct lw_played_lane *lanes;
+    struct lw_played_rank *ranks;
+    int64_t readying, posting; /* the run's means */
+};
+
+void lw_simulation_schedule(struct lw_simulation *simulation, int64_t time, enum lw_happening what,
+                            uint32_t subject);
+enum lw_lane_kind lw_simulation_kind(const struct lw_simulation *simulation,
+                                     const struct lw_graph_task *task);
+int64_t lw_simulation_kernel(const struct lw_simulation *simulation, const struct lw_graph_task *task);
+
+/* clients.c */
+void lw_clients_begin(struct lw_simulation *simulation);
+void lw_clients_free(struct lw_simulation *simulation);
+/* The commands arrive after `delivery`. */
+void lw_clients_run(struct lw_simulation *simulation, uint32_t task, int rank, int64_t delivery);
+/* The node that ends when the program may use the handle. */
+uint32_t lw_clients_acquire(struct lw_simulation *simulation, uint32_t handle, unsigned mode,
+                            int64_t delivery);
+void lw_clients_ready(struct lw_simulation *simulation, uint32_t node);
+void lw_clients_ended(struct lw_simulation *simulation, uint32_t node);
+void lw_clients_lane_free(struct lw_simulation *simulation, int lane);
+bool lw_clients_hold(const struct lw_simulation *simulation, uint32_t handle, int rank);
+
+/* planner.c: the rank for a task, or -1 if none has a lane for it. */
+int lw_planner_place(struct lw_simulation *simulation, const struct lw_graph_task *task);
+
+#endif
