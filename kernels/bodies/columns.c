@@ -71,8 +71,9 @@ int lw_columns_parse(struct lw_columns *columns, const char *list)
 {
     char *copy = lw_format("%s", list);
     struct lw_fields names;
-    const int result = lw_split(copy, false, &names) ? assign(columns, names.field, names.count)
-                                                     : lw_fail(EINVAL, "there are too many columns");
+    const int result = lw_split(copy, (struct lw_dialect){0}, &names)
+                           ? assign(columns, names.field, names.count)
+                           : lw_fail(EINVAL, "there are too many columns");
     free(copy);
     return result;
 }
@@ -83,7 +84,7 @@ static void drop_notes(char *text)
     char *to = text;
     for (const char *from = text; *from; from++) {
         const char *closing = *from == '(' ? strchr(from, ')') : *from == '[' ? strchr(from, ']') : NULL;
-        if (closing && strcspn(from, ",;") > (size_t)(closing - from)) {
+        if (closing && strcspn(from, ",;\t") > (size_t)(closing - from)) {
             from = closing;
         } else if (*from == ':') {
             while (to > text && isalnum((unsigned char)to[-1]))
@@ -126,14 +127,15 @@ static int from_names(struct lw_columns *columns, const struct lw_fields *names,
     return result ? result : 1;
 }
 
-int lw_columns_from_line(struct lw_columns *columns, const char *line, bool comment, size_t width)
+int lw_columns_from_line(struct lw_columns *columns, const char *line, bool comment, size_t width,
+                         struct lw_dialect dialect)
 {
     char *as_names = lw_format("%s", line);
     drop_notes(as_names);
     char *as_prose = lw_format("%s", as_names);
     struct lw_fields names;
     int result = 0;
-    if (lw_split(as_names, false, &names)) {
+    if (lw_split(as_names, dialect, &names)) {
         result = from_names(columns, &names, comment, width);
         if (!result)
             result = from_prose(columns, as_prose, width);

@@ -16,6 +16,7 @@ int lw_columns_parse(struct lw_columns *columns, const char *list);
 
 /* From a line above rows of `width` fields, which is a header, a title or a comment. Returns 1 for a header
  * and 0 for other text; a header that cannot be used is an error. */
-int lw_columns_from_line(struct lw_columns *columns, const char *line, bool comment, size_t width);
+int lw_columns_from_line(struct lw_columns *columns, const char *line, bool comment, size_t width,
+                         struct lw_dialect dialect);
 
 #endif

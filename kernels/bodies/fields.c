@@ -34,21 +34,37 @@ static char next_character(const char **text)
     return *(*text)++;
 }
 
-char *lw_tidy_line(char *line)
+void lw_tidy_line(char *line)
 {
     char *to = line;
     for (const char *from = line; *from;)
         *to++ = next_character(&from);
     *to = '\0';
-    return trim(line);
+}
+
+/* Such as #N/A, #DIV/0! and #NAME?, which stand where a number was lost. */
+static bool is_spreadsheet_error(const char *text)
+{
+    const size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return *text == '#' && (!strncmp(text, "#N/A", 4) || (length >= 3 && strspn(text + 1 + length, "!?")));
+}
+
+size_t lw_comment_mark_length(const char *line)
+{
+    /* A spreadsheet may have put quotes around a comment. */
+    const char *mark = line + strspn(line, " \t\"");
+    const size_t length = strspn(mark, strncmp(mark, "//", 2) ? "#%!" : "/");
+    return length && !is_spreadsheet_error(mark) ? mark - line + length : 0;
 }
 
 /* The first of `wanted` that is outside quotes, or the end of the text. */
-static char *find_unquoted(char *text, const char *wanted)
+static char *find_unquoted(const char *text, const char *wanted)
 {
     for (;;) {
-        char *found = text + strcspn(text, wanted), *opening = memchr(text, '"', found - text);
-        char *closing = opening ? strchr(opening + 1, '"') : NULL;
+        char *found = strpbrk(text, wanted);
+        found = found ? found : strchr(text, '\0');
+        const char *opening = memchr(text, '"', found - text);
+        const char *closing = opening ? strchr(opening + 1, '"') : NULL;
         if (!closing)
             return found;
         text = closing + 1;
@@ -58,7 +74,8 @@ static char *find_unquoted(char *text, const char *wanted)
 static void drop_comment(char *line)
 {
     for (char *mark = find_unquoted(line, "#"); *mark; mark = find_unquoted(mark + 1, "#"))
-        if (mark > line && strchr(BLANKS, mark[-1])) {
+        if (mark > line && strchr(BLANKS, mark[-1]) && !isdigit((unsigned char)mark[1]) &&
+            !is_spreadsheet_error(mark)) {
             *mark = '\0';
             return;
         }
@@ -78,25 +95,31 @@ static bool splits_at(char *line, const char *separators)
     return words >= LW_QUANTITIES;
 }
 
-static size_t count_commas(char *line)
+size_t lw_count_unquoted(const char *line, char wanted)
 {
+    const char set[] = {wanted, '\0'};
     size_t count = 0;
-    for (char *comma = find_unquoted(line, ","); *comma; comma = find_unquoted(comma + 1, ","))
+    for (const char *found = find_unquoted(line, set); *found; found = find_unquoted(found + 1, set))
         count++;
     return count;
 }
 
-static const char *separators_of(char *line, bool decimal_comma)
+static const char *separators_of(char *line, struct lw_dialect dialect)
 {
-    if (*find_unquoted(line, ";"))
+    const size_t semicolons = lw_count_unquoted(line, ';'), commas = lw_count_unquoted(line, ',');
+    const size_t in_row = LW_QUANTITIES - 1;
+    if (dialect.strict_tabs)
+        return "\t";
+    if (semicolons >= in_row)
         return ";";
     if (splits_at(line, "\t"))
         return "\t";
-    /* A short line such as "3 0,5" has a decimal comma, but "3,,,,,," does not. */
-    const size_t commas = count_commas(line);
-    if (!commas || (decimal_comma && commas < LW_QUANTITIES - 1) || splits_at(line, BLANKS))
+    if (splits_at(line, BLANKS))
         return BLANKS;
-    return ",";
+    if (semicolons && (dialect.decimal_comma || commas < in_row))
+        return ";";
+    /* A short line such as "3 0,5" has a decimal comma, but "3,,,,,," does not. */
+    return commas >= (dialect.decimal_comma ? in_row : 1) ? "," : BLANKS;
 }
 
 static char *unquote(char *field)
@@ -108,12 +131,13 @@ static char *unquote(char *field)
     return trim(field + 1);
 }
 
-bool lw_split(char *line, bool decimal_comma, struct lw_fields *fields)
+bool lw_split(char *line, struct lw_dialect dialect, struct lw_fields *fields)
 {
     drop_comment(line);
-    line = trim(line);
-    const char *separators = separators_of(line, decimal_comma);
-    fields->delimited = strpbrk(separators, ",;");
+    if (!dialect.strict_tabs)
+        line = trim(line);
+    const char *separators = separators_of(line, dialect);
+    fields->delimited = dialect.strict_tabs || strpbrk(separators, ",;");
     fields->count = fields->filled = 0;
     for (bool more = true; more;) {
         char *end = find_unquoted(line, separators);
@@ -136,4 +160,15 @@ bool lw_looks_numeric(const char *field)
 {
     field += strspn(field, "+-.,");
     return isdigit((unsigned char)*field) || !strcasecmp(field, "nan") || !strcasecmp(field, "inf");
+}
+
+size_t lw_count_numeric_words(const char *line)
+{
+    static const char separators[] = " \t,;\"";
+    size_t count = 0;
+    for (line += strspn(line, separators); *line; line += strspn(line, separators)) {
+        count += lw_looks_numeric(line);
+        line += strcspn(line, separators);
+    }
+    return count;
 }

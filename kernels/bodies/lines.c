@@ -23,30 +23,30 @@ static char *cut_line(struct lw_lines *lines)
     lines->rest = end + (!strncmp(end, "\r\n", 2) ? 2 : *end != '\0');
     *end = '\0';
     lines->number++;
-    return lw_tidy_line(line);
+    lw_tidy_line(line);
+    return line;
 }
 
-/* A spreadsheet may have put quotes around a comment. */
-static size_t comment_mark_length(const char *line)
+int lw_lines_split(struct lw_lines *lines)
 {
-    const size_t quote = *line == '"';
-    const size_t length = strspn(line + quote, strncmp(line + quote, "//", 2) ? "#%!" : "/");
-    return length ? quote + length : 0;
+    const size_t size = strlen(lines->text) + 1;
+    lines->scratch = memcpy(lw_resize(lines->scratch, size, 1), lines->text, size);
+    if (!lw_split(lines->scratch, lines->dialect, &lines->fields))
+        return lw_line_fail(lines->number, "there are more than %d columns", LW_MOST_FIELDS);
+    return 0;
 }
 
 int lw_lines_next(struct lw_lines *lines)
 {
     while (*lines->rest) {
         const char *line = cut_line(lines);
-        const size_t mark = comment_mark_length(line), size = strlen(line) + 1;
+        const size_t mark = lw_comment_mark_length(line);
         lines->comment = mark;
         lines->text = line + mark;
-        if (lines->comment)
-            return 1;
-        lines->scratch = memcpy(lw_resize(lines->scratch, size, 1), line, size);
-        if (!lw_split(lines->scratch, lines->decimal_comma, &lines->fields))
-            return lw_line_fail(lines->number, "there are more than %d columns", LW_MOST_FIELDS);
-        if (lines->fields.filled)
+        const int result = lines->comment ? 0 : lw_lines_split(lines);
+        if (result)
+            return result;
+        if (lines->comment || lines->fields.filled)
             return 1;
     }
     return 0;
@@ -66,7 +66,7 @@ static bool parse_with_comma(const char *text, double *number)
 int lw_lines_number(const struct lw_lines *lines, size_t field, double *number)
 {
     const char *text = field < lines->fields.count ? lines->fields.field[field] : "";
-    if (lines->decimal_comma ? parse_with_comma(text, number) : lw_parse_number(text, number))
+    if (lines->dialect.decimal_comma ? parse_with_comma(text, number) : lw_parse_number(text, number))
         return 0;
     if (!*text)
         return lw_line_fail(lines->number, "column %zu is empty", field + 1);
@@ -76,6 +76,6 @@ int lw_lines_number(const struct lw_lines *lines, size_t field, double *number)
     else if (lw_parse_number(text, number))
         cause = "has a point, although --decimal-comma was given";
     else if (!lw_looks_numeric(text))
-        cause = "is not a number; begin a comment with #, and name columns of text with --columns";
+        cause = "is not a number; correct it, or begin the line with # to leave it out";
     return lw_line_fail(lines->number, "'%.60s' in column %zu %s", text, field + 1, cause);
 }

@@ -6,7 +6,7 @@
 
 struct lw_lines {
     char *rest;
-    bool decimal_comma;
+    struct lw_dialect dialect;
     size_t number; /* of the current line, from 1 */
     bool comment;
     const char *text;        /* the line, without any comment mark */
@@ -16,6 +16,9 @@ struct lw_lines {
 
 /* Returns 1, or 0 at the end, or an error. */
 int lw_lines_next(struct lw_lines *lines);
+
+/* Splits the current line anew, after a change of dialect. */
+int lw_lines_split(struct lw_lines *lines);
 
 /* An error says why the field is not a number. */
 int lw_lines_number(const struct lw_lines *lines, size_t field, double *number);

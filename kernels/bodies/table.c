@@ -138,10 +138,11 @@ static bool is_row(const struct lw_lines *lines)
             numbers++;
         else if (*fields->field[i])
             words++;
-    const bool wide = fields->filled >= LW_QUANTITIES;
-    if (numbers <= 2 * words && !(wide && numbers >= (fields->delimited ? 1 : 4)))
+    const bool wide = fields->filled >= LW_QUANTITIES && numbers >= (fields->delimited ? 1 : 4);
+    if (numbers <= 2 * words && !wide && lw_count_numeric_words(lines->text) < LW_QUANTITIES - 1)
         return false;
-    return lw_columns_from_line(&(struct lw_columns){0}, lines->text, true, fields->filled) != 1;
+    return lw_columns_from_line(&(struct lw_columns){0}, lines->text, true, fields->filled, lines->dialect) !=
+           1;
 }
 
 static void keep_heading(struct reader *reader)
@@ -173,7 +174,7 @@ static int read_preamble(struct reader *reader)
             keep_heading(reader);
         else if (reader->count_line && lines->fields.filled == 1 && !strcmp(lines->fields.field[0], "3"))
             return read_nemo_blocks(reader);
-        else if (reader->count_line || lines->fields.filled > 2)
+        else if (reader->count_line || lines->fields.filled > 2 || lw_count_numeric_words(lines->text) > 3)
             return 1;
         else
             result = read_count_line(reader);
@@ -208,19 +209,54 @@ static int assume_columns(struct reader *reader, size_t width)
                             width > LW_QUANTITIES ? "id,m,x,y,z,vx,vy,vz" : "m,x,y,z,vx,vy,vz");
 }
 
-/* A true header goes before a comment, and of each kind the one nearest to the rows. */
+/* Tabs are strict if a line above has just as many as the first row. */
+static int choose_dialect(struct reader *reader)
+{
+    struct lw_lines *lines = &reader->lines;
+    const size_t tabs = lw_count_unquoted(lines->text, '\t');
+    for (size_t i = 0; i < reader->heading_count && tabs >= LW_QUANTITIES - 1; i++) {
+        const struct heading *heading = &reader->headings[i];
+        if (!heading->comment && !strstr(heading->text, "\t\t") &&
+            lw_count_unquoted(heading->text, '\t') == tabs)
+            lines->dialect.strict_tabs = true;
+    }
+    return lw_lines_split(lines);
+}
+
+/* Takes the nearest header among the comments, or among the other lines. One that cannot be used is an
+ * error, unless there is a better one above it, as there is above a line of units. */
+static int find_header(struct reader *reader, bool comment)
+{
+    int result = 0;
+    for (size_t i = reader->heading_count; i--;) {
+        const struct heading *heading = &reader->headings[i];
+        const int found = heading->comment != comment
+                              ? 0
+                              : lw_columns_from_line(&reader->columns, heading->text, comment,
+                                                     reader->lines.fields.filled, reader->lines.dialect);
+        if (found > 0) {
+            for (size_t below = i + 1; !comment && below < reader->heading_count; below++)
+                if (!reader->headings[below].comment)
+                    lw_warn("line %zu, below the header, is no body and is passed over",
+                            reader->headings[below].line);
+            return 0;
+        }
+        if (found < 0) {
+            result = lw_line_fail(heading->line, "%s (the rows begin on line %zu); %s", lw_error(),
+                                  reader->lines.number, COLUMNS_ADVICE);
+            if (comment)
+                break;
+        }
+    }
+    return result;
+}
+
 static int choose_columns(struct reader *reader)
 {
-    const size_t width = reader->lines.fields.filled;
-    for (int comment = 0; comment < 2; comment++)
-        for (size_t i = reader->heading_count; i-- && !reader->columns.width;) {
-            const struct heading *heading = &reader->headings[i];
-            if (heading->comment == comment &&
-                lw_columns_from_line(&reader->columns, heading->text, comment, width) < 0)
-                return lw_line_fail(heading->line, "%s (the rows begin on line %zu); %s", lw_error(),
-                                    reader->lines.number, COLUMNS_ADVICE);
-        }
-    return reader->columns.width ? 0 : assume_columns(reader, width);
+    int result = choose_dialect(reader);
+    for (int comment = 0; comment < 2 && !result && !reader->columns.width; comment++)
+        result = find_header(reader, comment);
+    return result || reader->columns.width ? result : assume_columns(reader, reader->lines.fields.filled);
 }
 
 /* The first of eight nameless columns is an id if it is always -1, as in NBabel, or counts from 0 or 1. */
@@ -242,10 +278,12 @@ static int check_id(struct reader *reader)
         "id,m,x,y,z,vx,vy,vz or --columns m,radius,x,y,z,vx,vy,vz");
 }
 
-static int check_width(const struct reader *reader)
+static int check_shape(const struct reader *reader)
 {
     const struct lw_fields *fields = &reader->lines.fields;
     const size_t width = reader->columns.width, line = reader->lines.number;
+    if (!strcasecmp(fields->field[0], "total") || !strcasecmp(fields->field[0], "sum"))
+        return lw_line_fail(line, "this row is a total, not a body; delete it, or begin the line with #");
     if (fields->count < width)
         return lw_line_fail(line, "this row is short: it has %zu of %zu values", fields->filled, width);
     if (fields->filled > width)
@@ -258,7 +296,7 @@ static int check_width(const struct reader *reader)
 static int read_row(struct reader *reader)
 {
     struct lw_body body;
-    int result = check_width(reader);
+    int result = check_shape(reader);
     if (!result && reader->assumed && reader->columns.width > LW_QUANTITIES)
         result = check_id(reader);
     for (size_t quantity = 0; !result && quantity < LW_QUANTITIES; quantity++)
@@ -285,7 +323,7 @@ static int read_rows(struct reader *reader)
 int lw_table_parse(struct lw_bodies *bodies, char *text, const struct lw_table_hints *hints)
 {
     struct reader reader = {.bodies = bodies,
-                            .lines = {.rest = text, .decimal_comma = hints->decimal_comma},
+                            .lines = {.rest = text, .dialect.decimal_comma = hints->decimal_comma},
                             .columns = hints->columns};
     int result = read_preamble(&reader);
     if (result > 0)
