@@ -32,16 +32,16 @@ kernels_libnbody_a_SOURCES += kernels/force/device.cu
 nbody_libs += $(CUDA_LIBS) -lstdc++
 endif
 
-bin_PROGRAMS += laneway-nbody
-laneway_nbody_SOURCES = kernels/engine/laneway.c
-laneway_nbody_CPPFLAGS = $(nbody_cppflags)
-laneway_nbody_LDADD = $(nbody_libs) runtime/liblaneway.la
+bin_PROGRAMS += kernels/laneway-nbody
+kernels_laneway_nbody_SOURCES = kernels/engine/laneway.c
+kernels_laneway_nbody_CPPFLAGS = $(nbody_cppflags)
+kernels_laneway_nbody_LDADD = $(nbody_libs) runtime/liblaneway.la
 
 if HAVE_STARPU_MPI
-bin_PROGRAMS += laneway-nbody-mpi
-laneway_nbody_mpi_SOURCES = kernels/engine/starpu_mpi.c
-laneway_nbody_mpi_CPPFLAGS = $(nbody_cppflags) $(STARPU_MPI_CFLAGS) $(MPI_CFLAGS)
-laneway_nbody_mpi_LDADD = $(nbody_libs) $(STARPU_MPI_LIBS) $(MPI_LIBS)
+bin_PROGRAMS += kernels/laneway-nbody-mpi
+kernels_laneway_nbody_mpi_SOURCES = kernels/engine/starpu_mpi.c
+kernels_laneway_nbody_mpi_CPPFLAGS = $(nbody_cppflags) $(STARPU_MPI_CFLAGS) $(MPI_CFLAGS)
+kernels_laneway_nbody_mpi_LDADD = $(nbody_libs) $(STARPU_MPI_LIBS) $(MPI_LIBS)
 endif
 
 include tests/nbody/local.mk

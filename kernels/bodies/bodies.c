@@ -109,6 +109,13 @@ double lw_bodies_kinetic_energy(const struct lw_bodies *bodies)
     return sum / 2;
 }
 
+double *lw_body_quantity(struct lw_body *body, size_t quantity)
+{
+    if (quantity == 0)
+        return &body->mass;
+    return quantity <= 3 ? &body->position[quantity - 1] : &body->velocity[quantity - 4];
+}
+
 const char *lw_body_fault(const struct lw_body *body)
 {
     if (body->mass < 0)

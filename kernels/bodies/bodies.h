@@ -29,6 +29,9 @@ void lw_bodies_plummer(struct lw_bodies *bodies, size_t count, unsigned long lon
 void lw_bodies_drift(const struct lw_bodies *bodies, double velocity[3]);
 double lw_bodies_kinetic_energy(const struct lw_bodies *bodies);
 
+/* By its place in m x y z vx vy vz. */
+double *lw_body_quantity(struct lw_body *body, size_t quantity);
+
 /* What is wrong with the body, or NULL. */
 const char *lw_body_fault(const struct lw_body *body);
 

@@ -35,13 +35,6 @@ struct reader {
     double first_id;
 };
 
-static double *quantity_of(struct lw_body *body, size_t quantity)
-{
-    return quantity == 0   ? &body->mass
-           : quantity <= 3 ? &body->position[quantity - 1]
-                           : &body->velocity[quantity - 4];
-}
-
 static struct lw_body *append(struct lw_bodies *bodies)
 {
     if (!(bodies->count & (bodies->count - 1)))
@@ -116,7 +109,7 @@ static int read_nemo_blocks(struct reader *reader)
         result = next_number(reader, &field, &append(bodies)->mass);
     for (size_t first = 1; first < LW_QUANTITIES; first += 3)
         for (size_t at = 0; !result && at < 3 * bodies->count; at++)
-            result = next_number(reader, &field, quantity_of(&bodies->body[at / 3], first + at % 3));
+            result = next_number(reader, &field, lw_body_quantity(&bodies->body[at / 3], first + at % 3));
     for (size_t i = 0; !result && i < bodies->count; i++)
         if (lw_body_fault(&bodies->body[i]))
             result = lw_fail(EINVAL, "body %zu: %s", i + 1, lw_body_fault(&bodies->body[i]));
@@ -300,7 +293,8 @@ static int read_row(struct reader *reader)
     if (!result && reader->assumed && reader->columns.width > LW_QUANTITIES)
         result = check_id(reader);
     for (size_t quantity = 0; !result && quantity < LW_QUANTITIES; quantity++)
-        result = lw_lines_number(&reader->lines, reader->columns.of[quantity], quantity_of(&body, quantity));
+        result =
+            lw_lines_number(&reader->lines, reader->columns.of[quantity], lw_body_quantity(&body, quantity));
     if (result)
         return result;
     if (lw_body_fault(&body))
@@ -353,6 +347,6 @@ void lw_table_print(const struct lw_bodies *bodies, bool csv, FILE *file)
         fprintf(file, "%s%c", lw_quantity_names[quantity], quantity + 1 < LW_QUANTITIES ? separator : '\n');
     for (size_t i = 0; i < bodies->count; i++)
         for (size_t quantity = 0; quantity < LW_QUANTITIES; quantity++)
-            fprintf(file, "%.17g%c", *quantity_of(&bodies->body[i], quantity),
+            fprintf(file, "%.17g%c", *lw_body_quantity(&bodies->body[i], quantity),
                     quantity + 1 < LW_QUANTITIES ? separator : '\n');
 }

@@ -1,0 +1,88 @@
+load ../support/common
+load helpers
+
+@test "mistakes in the options end with status 2" {
+    for mistake in '--bodies 0' '--bodies 1.5' '--steps -1' '--dt 0' '--dt nan' '--softening -1' '--G 0' \
+        '--precision 16' '--blocks 0' '--seconds x' '--input a --bodies 3' '--snapshot-every 2' \
+        '--input a --columns m,x,y' '--output a --output-format hdf5' 'file'; do
+        # shellcheck disable=SC2086
+        run -2 laneway-nbody $mistake
+        [[ $output == laneway-nbody:*--* ]]
+    done
+}
+
+@test "an absurd number of bodies is refused, with its memory" {
+    run -1 laneway-nbody --bodies 1e15
+    [[ $output == *"would need at least 1.863e+08 GiB"* ]]
+}
+
+@test "a bad file ends a run with clients, and is named once" {
+    printf '1 0 0 0 0 0 0\n1 2 3\n' >short
+    run -1 clients 2 --input short
+    [[ $(grep -c 'short: line 2: this row is short' <<<"$output") == 1 ]]
+}
+
+@test "an output that cannot be written is refused before the run" {
+    run -1 laneway-nbody --bodies 100 --steps 1e12 --output nowhere/end
+    [[ $output == *"cannot write nowhere/end"* ]]
+    echo '1e60 0 0 0 0 0 0' >heavy
+    run -1 laneway-nbody --input heavy --steps 1e12 --output end.tipsy
+    [[ $output == *"does not fit Tipsy"* && $(echo end*) == 'end*' ]]
+}
+
+@test "a run that blows up leaves the earlier output" {
+    printf '1e90 0 0 0 0 0 0\n1e90 1e-30 0 0 0 0 0\n' >pair
+    echo earlier >end
+    run -1 laneway-nbody --input pair --output end
+    [[ $output == *"broke down"* && $(<end) == earlier ]]
+}
+
+@test "snapshots form a series, and change nothing" {
+    laneway-nbody --bodies 50 --steps 5 --snapshot-every 2 --output 'at-{step}'
+    [[ $(echo at-*) == 'at-000002 at-000004 at-000005' ]]
+    laneway-nbody --bodies 50 --steps 5 --output unbroken
+    agree unbroken at-000005 0
+}
+
+@test "a killed run resumes on other clients, and ends like an unbroken one" {
+    laneway-nbody --bodies 300 --precision 64 --dt 1e-5 --steps 1e9 --snapshot-every 3 --output state 3>&- &
+    local victim=$!
+    eventually 30 test -e state
+    kill -KILL "$victim"
+    wait "$victim" || true
+    local reached
+    reached=$(sed -n '1s/.* step=\([0-9]*\) .*/\1/p' state)
+    ((reached > 0 && reached % 3 == 0))
+
+    clients 2 --resume state --steps $((reached + 10)) --blocks 3 --json >resumed.json
+    laneway-nbody --bodies 300 --precision 64 --dt 1e-5 --steps $((reached + 10)) --output unbroken --json >unbroken.json
+    agree unbroken state 1e-13
+    holds resumed.json ".steps == 10 and .energy_start == $(jq .energy_start unbroken.json)"
+}
+
+@test "only a snapshot can be resumed" {
+    figure_eight >start
+    run -1 laneway-nbody --resume start
+    [[ $output == *"not a snapshot"*--input* ]]
+}
+
+@test "Tipsy and CSV are chosen by extension, and read back" {
+    figure_eight | laneway-nbody --input - --steps 0 --output copy.tipsy
+    [[ $(stat -c %s copy.tipsy) == $((32 + 3 * 36)) ]]
+    laneway-nbody --input copy.tipsy --steps 0 --output copy.csv
+    [[ $(head -1 copy.csv) == m,x,y,z,vx,vy,vz ]]
+    agree <(figure_eight) <(tail -n +2 copy.csv | tr , ' ') 1e-7
+}
+
+@test "--seconds ends a run that has no last step" {
+    laneway-nbody --bodies 200 --seconds 0.3 --no-energy --json >result
+    holds result '.steps >= 1 and .seconds > 0.15 and .energy_end == null'
+}
+
+@test "progress shows on a terminal, through mpirun too, and not in a pipe" {
+    needs script
+    script -qec "${MPIRUN[*]} 2 laneway-nbody --bodies 200 --steps 20" screen </dev/null
+    grep -q 'step 1 of 20 (5%), .* interactions/s, 0:00:.. left' screen
+    run -0 clients 1 --bodies 200 --steps 20
+    [[ $output != *left* ]]
+}
