@@ -97,7 +97,7 @@ static void drop_notes(char *text)
 }
 
 /* Finds the names among other words, as in "the columns are m x y z vx vy vz; G = 1". */
-static int from_prose(struct lw_columns *columns, char *text, size_t width)
+static int from_prose(struct lw_columns *columns, char *text, size_t width, bool may_fail)
 {
     char *words[LW_MOST_FIELDS], *rest;
     size_t count = 0;
@@ -109,10 +109,10 @@ static int from_prose(struct lw_columns *columns, char *text, size_t width)
     for (size_t first = 0, end = 0; first < count; first = ++end) {
         while (end < count && meaning_of(words[end]) != UNKNOWN)
             end++;
-        if (end - first == width && !assign(columns, words + first, width))
-            return 1;
+        if (end - first == width && count_quantities(words + first, width) == LW_QUANTITIES)
+            return assign(columns, words + first, width) ? -EINVAL : 1;
     }
-    return lw_fail(EINVAL, "the names here do not match the %zu values of a row", width);
+    return may_fail ? lw_fail(EINVAL, "the names here do not match the %zu values of a row", width) : 0;
 }
 
 static int from_names(struct lw_columns *columns, const struct lw_fields *names, bool comment, size_t width)
@@ -137,8 +137,10 @@ int lw_columns_from_line(struct lw_columns *columns, const char *line, bool comm
     int result = 0;
     if (lw_split(as_names, dialect, &names)) {
         result = from_names(columns, &names, comment, width);
-        if (!result)
-            result = from_prose(columns, as_prose, width);
+        if (result <= 0) {
+            const int in_prose = from_prose(columns, as_prose, width, !result);
+            result = in_prose ? in_prose : result;
+        }
         if (!result && !comment && count_quantities(names.field, names.filled) > HEADER_QUANTITIES)
             result = lw_fail(EINVAL, "this header names %zu columns, but a row has %zu values", names.filled,
                              width);

@@ -121,7 +121,7 @@ int lw_tipsy_parse(struct lw_bodies *bodies)
                        bodies->tipsy_size < size ? "it is cut short"
                                                  : "only one snapshot of 32-bit floats is supported");
     if (layout.counts[GAS])
-        lw_warn("the file's %zu gas particles feel only gravity", layout.counts[GAS]);
+        lw_warn("the file has gas particles, which here feel only gravity");
     bodies->settings.time = time_of(&layout);
     bodies->count = layout.total;
     bodies->body = lw_allocate(bodies->count, sizeof *bodies->body);

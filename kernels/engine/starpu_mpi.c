@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 const char lw_engine_name[] = "starpu-mpi", lw_engine_program[] = "laneway-nbody-mpi";
 const bool lw_engine_pins = false;
@@ -41,11 +42,55 @@ static void broadcast(void *memory, size_t bytes, int root)
     starpu_data_unregister(handle);
 }
 
-int lw_engine_start(void)
+static int number_from_mpirun(const char *variable, int otherwise)
 {
+    const char *text = getenv(variable);
+    return text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
+/* Ranks on one host take its GPUs in turn. */
+static void choose_gpus(struct starpu_conf *conf, int seat, int seats)
+{
+    int gpus = 0;
+#ifdef STARPU_USE_CUDA
+    if (conf->ncuda != 0 && cudaGetDeviceCount(&gpus) != cudaSuccess)
+        gpus = 0;
+#endif
+    if (!gpus)
+        return;
+    if (conf->ncuda < 0)
+        conf->ncuda = MAX(gpus / seats, 1);
+    conf->use_explicit_workers_cuda_gpuid = 1;
+    for (int i = 0; i < conf->ncuda && i < STARPU_NMAXWORKERS; i++)
+        conf->workers_cuda_gpuid[i] = (seat * conf->ncuda + i) % gpus;
+}
+
+/* The user's own settings go before these. */
+static void configure(struct starpu_conf *conf)
+{
+    const int seat = number_from_mpirun("OMPI_COMM_WORLD_LOCAL_RANK", 0);
+    const int seats = number_from_mpirun("OMPI_COMM_WORLD_LOCAL_SIZE", 1);
+    if (seats > 1) {
+        /* Calibration files are named after the host and rewritten in place, so ranks cannot share them. */
+        char host[HOST_NAME_MAX + 1] = "";
+        gethostname(host, sizeof host - 1);
+        char *name = lw_format("%s-%d", host, seat);
+        setenv("STARPU_HOSTNAME", name, 0);
+        free(name);
+    }
+    setenv("STARPU_WORKERS_GETBIND", "1", 0);
     /* Its default of ten sends at a time holds back a burst. In StarPU 1.3, 0 would allow none. */
     setenv("STARPU_MPI_NDETACHED_SEND", "1000000", 0);
-    const int result = checked(starpu_mpi_init_conf(NULL, NULL, 1, MPI_COMM_WORLD, NULL));
+    starpu_conf_init(conf);
+    conf->nopencl = 0;
+    choose_gpus(conf, seat, seats);
+}
+
+int lw_engine_start(void)
+{
+    struct starpu_conf conf;
+    configure(&conf);
+    const int result = checked(starpu_mpi_init_conf(NULL, NULL, 1, MPI_COMM_WORLD, &conf));
     if (result)
         return result;
     rank = starpu_mpi_world_rank();

@@ -4,8 +4,12 @@ load helpers
 RUN=(--bodies 40001 --steps 3 --dt 0.01 --json)
 
 setup_file() {
-    needs_gpu
+    has_gpu || return 0
     LANEWAY_CPU_LANES=2 laneway-nbody "${RUN[@]}" --precision 64 --output cpu >cpu.json
+}
+
+setup() {
+    needs_gpu
 }
 
 # matches_cpu TOLERANCE: compares the files `end` and `result`.
