@@ -32,16 +32,23 @@ kernels_libnbody_a_SOURCES += kernels/force/device.cu
 nbody_libs += $(CUDA_LIBS) -lstdc++
 endif
 
-bin_PROGRAMS += kernels/laneway-nbody
-kernels_laneway_nbody_SOURCES = kernels/engine/laneway.c
-kernels_laneway_nbody_CPPFLAGS = $(nbody_cppflags)
-kernels_laneway_nbody_LDADD = $(nbody_libs) runtime/liblaneway.la
+bin_PROGRAMS += laneway-nbody
+laneway_nbody_SOURCES = kernels/engine/laneway.c
+laneway_nbody_CPPFLAGS = $(nbody_cppflags)
+laneway_nbody_LDADD = $(nbody_libs) runtime/liblaneway.la
 
 if HAVE_STARPU_MPI
-bin_PROGRAMS += kernels/laneway-nbody-mpi
-kernels_laneway_nbody_mpi_SOURCES = kernels/engine/starpu_mpi.c
-kernels_laneway_nbody_mpi_CPPFLAGS = $(nbody_cppflags) $(STARPU_MPI_CFLAGS) $(MPI_CFLAGS)
-kernels_laneway_nbody_mpi_LDADD = $(nbody_libs) $(STARPU_MPI_LIBS) $(MPI_LIBS)
+bin_PROGRAMS += laneway-nbody-mpi
+laneway_nbody_mpi_SOURCES = kernels/engine/starpu_mpi.c
+laneway_nbody_mpi_CPPFLAGS = $(nbody_cppflags) $(STARPU_MPI_CFLAGS) $(MPI_CFLAGS)
+laneway_nbody_mpi_LDADD = $(nbody_libs) $(STARPU_MPI_LIBS) $(MPI_LIBS)
+
+bin_PROGRAMS += laneway-nbody-study
+laneway_nbody_study_SOURCES = kernels/bodies/settings.c kernels/study/arguments.c \
+	kernels/study/launch.c kernels/study/main.c kernels/study/plots.c kernels/study/results.c \
+	kernels/study/study.h
+laneway_nbody_study_CPPFLAGS = $(AM_CPPFLAGS) $(HWLOC_CFLAGS) $(JANSSON_CFLAGS)
+laneway_nbody_study_LDADD = tracing/analysis/libanalysis.la tracing/libtrace.la $(HWLOC_LIBS)
 endif
 
 include tests/nbody/local.mk

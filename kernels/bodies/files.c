@@ -2,6 +2,7 @@
 
 #include "kernels/bodies/tipsy.h"
 #include "tracing/support/error.h"
+#include "tracing/support/output.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -72,7 +73,7 @@ static int read_all(FILE *file, unsigned char **bytes, size_t *size)
     }
 }
 
-static int read_from(struct lw_bodies *bodies, FILE *file, const struct lw_table_hints *hints)
+static int read_from(struct lw_bodies *bodies, FILE *file, const struct lw_body_table_hints *hints)
 {
     unsigned char *bytes = NULL;
     size_t size = 0;
@@ -83,12 +84,12 @@ static int read_from(struct lw_bodies *bodies, FILE *file, const struct lw_table
         return lw_tipsy_parse(bodies);
     }
     if (!result)
-        result = lw_table_parse(bodies, (char *)bytes, hints);
+        result = lw_body_table_parse(bodies, (char *)bytes, hints);
     free(bytes);
     return result;
 }
 
-int lw_bodies_read(struct lw_bodies *bodies, const char *path, const struct lw_table_hints *hints)
+int lw_bodies_read(struct lw_bodies *bodies, const char *path, const struct lw_body_table_hints *hints)
 {
     FILE *file = strcmp(path, "-") ? fopen(path, "rb") : stdin;
     if (!file)
@@ -102,31 +103,11 @@ int lw_bodies_read(struct lw_bodies *bodies, const char *path, const struct lw_t
     return lw_fail(-result, "%s: %s", path, lw_error());
 }
 
-/* A device or a pipe is written in place; a file is written beside its path, and then takes that over. */
-struct target {
-    char *path, *draft;
-    mode_t mode; /* of the file that is replaced, or 0 */
-};
-
-static struct target target_for(const char *pattern, double step)
+static char *path_for(const char *pattern, double step)
 {
     const char *mark = strstr(pattern, "{step}");
-    struct target target = {.path = mark ? lw_format("%.*s%06.0f%s", (int)(mark - pattern), pattern, step,
-                                                     mark + strlen("{step}"))
-                                         : lw_format("%s", pattern)};
-    struct stat status;
-    if (!stat(target.path, &status)) {
-        target.mode = status.st_mode;
-        if (!S_ISREG(status.st_mode))
-            return target;
-        char *real = realpath(target.path, NULL);
-        if (real) {
-            free(target.path);
-            target.path = real;
-        }
-    }
-    target.draft = lw_format("%s.partial", target.path);
-    return target;
+    return mark ? lw_format("%.*s%06.0f%s", (int)(mark - pattern), pattern, step, mark + strlen("{step}"))
+                : lw_format("%s", pattern);
 }
 
 static int print(const struct lw_bodies *bodies, enum lw_file_format format, FILE *file)
@@ -137,59 +118,42 @@ static int print(const struct lw_bodies *bodies, enum lw_file_format format, FIL
                               : format == LW_TIPSY_BIG ? LW_BIG_ENDIAN
                                                        : LW_LITTLE_ENDIAN,
                               file);
-    lw_table_print(bodies, format == LW_CSV, file);
+    lw_body_table_print(bodies, format == LW_CSV, file);
     return 0;
 }
 
-static int system_failure(void)
+/* A trial writes beside the path like any other, and is then thrown away. */
+static int write_file(const struct lw_bodies *bodies, const char *pattern, enum lw_file_format format,
+                      bool trial)
 {
-    return lw_fail(EIO, "%s", strerror(errno));
-}
-
-static int write_to(const struct target *target, const struct lw_bodies *bodies, enum lw_file_format format)
-{
-    FILE *file = fopen(target->draft ? target->draft : target->path, "wb");
-    if (!file)
-        return system_failure();
-    if (target->draft && target->mode)
-        fchmod(fileno(file), target->mode & ACCESSPERMS);
-    int result = print(bodies, format, file);
-    if (!result && (fflush(file) || ferror(file) || (target->draft && fsync(fileno(file)))))
-        result = system_failure();
-    if (fclose(file) && !result)
-        result = system_failure();
-    return result;
-}
-
-static int finish(struct target *target, int result)
-{
-    if (result)
-        lw_fail(-result, "cannot write %s: %s", target->path, lw_error());
-    if (target->draft)
-        unlink(target->draft);
-    free(target->draft);
-    free(target->path);
+    char *path = path_for(pattern, bodies->settings.step);
+    struct lw_output output;
+    int result = lw_output_open(&output, path);
+    if (!result) {
+        result = print(bodies, format, output.file);
+        /* A snapshot must outlast a crash of the host too. */
+        if (!result && !trial && output.temporary && (fflush(output.file) || fsync(fileno(output.file))))
+            result = lw_fail(EIO, "cannot write %s: %s", path, strerror(errno));
+        const int closed = lw_output_close(&output, trial ? -ECANCELED : result);
+        result = trial ? result : closed;
+    }
+    free(path);
     return result;
 }
 
 int lw_bodies_write(const struct lw_bodies *bodies, const char *path, enum lw_file_format format)
 {
-    struct target target = target_for(path, bodies->settings.step);
-    int result = write_to(&target, bodies, format);
-    if (!result && target.draft && rename(target.draft, target.path))
-        result = system_failure();
-    return finish(&target, result);
+    return write_file(bodies, path, format, false);
 }
 
 int lw_bodies_try_writing(const struct lw_bodies *bodies, const char *path, enum lw_file_format format)
 {
-    struct target target = target_for(path, bodies->settings.step);
-    if (S_ISDIR(target.mode))
-        return finish(&target, lw_fail(EISDIR, "%s", strerror(EISDIR)));
-    if (target.mode && access(target.path, W_OK))
-        return finish(&target, system_failure());
+    /* What goes to a device or a pipe cannot be taken back. */
+    struct stat facts;
+    if (!strcmp(path, "-") || (!stat(path, &facts) && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode)))
+        return 0;
     /* Only Tipsy can refuse a body, and a large table takes seconds. */
     struct lw_bodies trial = *bodies;
     trial.count = format >= LW_TIPSY ? bodies->count : 0;
-    return finish(&target, target.draft ? write_to(&target, &trial, format) : 0);
+    return write_file(&trial, path, format, true);
 }

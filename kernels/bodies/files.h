@@ -19,7 +19,7 @@ extern const char *const lw_file_format_names[LW_FILE_FORMATS];
 enum lw_file_format lw_file_format_for(const char *path);
 
 /* The content tells the format. "-" is the standard input. `bodies` is clear before, and after an error. */
-int lw_bodies_read(struct lw_bodies *bodies, const char *path, const struct lw_table_hints *hints);
+int lw_bodies_read(struct lw_bodies *bodies, const char *path, const struct lw_body_table_hints *hints);
 
 /* The file holds either what it held before or all of the new content, whenever the process dies. "{step}"
  * in the path stands for the step. */

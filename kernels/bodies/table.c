@@ -314,7 +314,7 @@ static int read_rows(struct reader *reader)
     return result;
 }
 
-int lw_table_parse(struct lw_bodies *bodies, char *text, const struct lw_table_hints *hints)
+int lw_body_table_parse(struct lw_bodies *bodies, char *text, const struct lw_body_table_hints *hints)
 {
     struct reader reader = {.bodies = bodies,
                             .lines = {.rest = text, .dialect.decimal_comma = hints->decimal_comma},
@@ -335,7 +335,7 @@ int lw_table_parse(struct lw_bodies *bodies, char *text, const struct lw_table_h
                          : lw_fail(EINVAL, "no bodies found: a table has a row of m x y z vx vy vz for each");
 }
 
-void lw_table_print(const struct lw_bodies *bodies, bool csv, FILE *file)
+void lw_body_table_print(const struct lw_bodies *bodies, bool csv, FILE *file)
 {
     const char separator = csv ? ',' : ' ';
     if (!csv) {

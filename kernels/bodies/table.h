@@ -6,15 +6,15 @@
 #include "kernels/bodies/columns.h"
 
 /* What the user has said about the file. */
-struct lw_table_hints {
+struct lw_body_table_hints {
     struct lw_columns columns;
     bool decimal_comma;
 };
 
 /* Takes the text apart. An error's sentence begins with the line, where there is one. */
-int lw_table_parse(struct lw_bodies *bodies, char *text, const struct lw_table_hints *hints);
+int lw_body_table_parse(struct lw_bodies *bodies, char *text, const struct lw_body_table_hints *hints);
 
 /* Every number reads back exactly. CSV has only the header and the rows, so it holds no settings. */
-void lw_table_print(const struct lw_bodies *bodies, bool csv, FILE *file);
+void lw_body_table_print(const struct lw_bodies *bodies, bool csv, FILE *file);
 
 #endif

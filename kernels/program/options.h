@@ -6,7 +6,7 @@
 struct lw_options {
     const char *input, *output; /* or NULL */
     bool resume;
-    struct lw_table_hints hints;
+    struct lw_body_table_hints hints;
     enum lw_file_format format;
     double bodies, seed;
     struct lw_settings settings;

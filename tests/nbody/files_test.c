@@ -96,13 +96,13 @@ static const struct example bad[] = {
 };
 
 static int read_bytes(struct lw_bodies *bodies, const void *bytes, size_t size,
-                      const struct lw_table_hints *hints)
+                      const struct lw_body_table_hints *hints)
 {
     const int file = memfd_create("bodies", 0);
     assert_int_equal(write(file, bytes, size), size);
     char *path = lw_format("/proc/self/fd/%d", file);
     *bodies = (struct lw_bodies){.settings = lw_settings_unset()};
-    const int result = lw_bodies_read(bodies, path, hints ? hints : &(struct lw_table_hints){0});
+    const int result = lw_bodies_read(bodies, path, hints ? hints : &(struct lw_body_table_hints){0});
     free(path);
     close(file);
     return result;
@@ -110,7 +110,7 @@ static int read_bytes(struct lw_bodies *bodies, const void *bytes, size_t size,
 
 static int read_example(struct lw_bodies *bodies, const struct example *example)
 {
-    struct lw_table_hints hints = {.decimal_comma = example->decimal_comma};
+    struct lw_body_table_hints hints = {.decimal_comma = example->decimal_comma};
     if (example->columns)
         assert_int_equal(lw_columns_parse(&hints.columns, example->columns), 0);
     return read_bytes(bodies, example->text, strlen(example->text), &hints);

@@ -1,0 +1,208 @@
+/* Starts the runs. Commands go through the shell, and hold only numbers and host names that were checked. */
+#include "kernels/study/study.h"
+
+#include "tracing/support/error.h"
+
+#include <errno.h>
+#include <hwloc.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <time.h>
+
+/* StarPU-MPI is fastest with a core each for its submitting and its MPI thread. */
+enum {
+    SPARE_CORES = 2
+};
+
+/* Frees the command. */
+static json_t *json_from(char *command)
+{
+    FILE *pipe = popen(command, "r"); // NOLINT(bugprone-command-processor)
+    json_t *object = pipe ? json_loadf(pipe, 0, NULL) : NULL;
+    if (!pipe || pclose(pipe) || !object) {
+        lw_fail(EIO, "this failed: %s", command);
+        json_decref(object);
+        object = NULL;
+    }
+    free(command);
+    return object;
+}
+
+static double number_in(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static long count_cores(void)
+{
+    hwloc_topology_t topology;
+    hwloc_topology_init(&topology);
+    hwloc_topology_load(topology);
+    hwloc_cpuset_t allowed = hwloc_bitmap_alloc_full();
+    hwloc_get_cpubind(topology, allowed, HWLOC_CPUBIND_PROCESS);
+    long cores = 0;
+    for (hwloc_obj_t core = NULL; (core = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_CORE, core));)
+        cores += hwloc_bitmap_intersects(core->cpuset, allowed);
+    hwloc_bitmap_free(allowed);
+    hwloc_topology_destroy(topology);
+    return MAX(cores, 1);
+}
+
+static long count_hosts(const char *hosts)
+{
+    long count = 1;
+    for (; *hosts; hosts++)
+        count += *hosts == ',';
+    return count;
+}
+
+/* "OPTION A,B" with the first `count` hosts, or "" for a local study. */
+static char *host_option(const struct lw_study *study, const char *option, long count)
+{
+    if (!study->hosts)
+        return lw_format("%s", "");
+    const char *end = strchrnul(study->hosts, ',');
+    while (--count)
+        end = strchrnul(end + 1, ',');
+    return lw_format("%s %.*s", option, (int)(end - study->hosts), study->hosts);
+}
+
+static struct lw_list doubling(long first, long most)
+{
+    struct lw_list list = {0};
+    for (long value = first; value <= most && list.count < LW_LONGEST_LIST; value *= 2)
+        list.value[list.count++] = value;
+    return list;
+}
+
+static void choose_lanes(struct lw_study *study, long cpu_lanes, long gpus)
+{
+    const long cores = count_cores();
+    if (study->cuda_lanes < 0 && study->cpu_lanes > 0)
+        study->cuda_lanes = 0;
+    const bool cuda = study->cuda_lanes < 0 ? gpus > 0 : study->cuda_lanes > 0;
+    if (!study->clients.count) {
+        const long local = cuda ? MAX(gpus / MAX(study->cuda_lanes, 1), 1)
+                                : MAX(cores / (MAX(study->cpu_lanes, 1) + SPARE_CORES), 2);
+        study->clients = doubling(1, study->hosts ? count_hosts(study->hosts) : MIN(local, 8));
+    }
+    const long sharing = study->hosts ? 1 : study->clients.value[study->clients.count - 1];
+    if (study->cuda_lanes < 0)
+        study->cuda_lanes = cuda ? MAX(gpus / sharing, 1) : 0;
+    /* A lone client has left one core free already. */
+    if (study->cpu_lanes < 0)
+        study->cpu_lanes =
+            cuda ? 0 : MAX(study->hosts ? cpu_lanes - 1 : MIN(cores / sharing - SPARE_CORES, cpu_lanes), 1);
+    if (gpus && study->cuda_lanes * sharing > gpus)
+        lw_warn("clients will share a GPU, so more of them cannot be faster");
+    if (!study->hosts && (study->cpu_lanes + study->cuda_lanes + SPARE_CORES) * sharing > cores)
+        lw_warn("%ld cores leave StarPU-MPI's spinning threads none of their own with %ld clients, which "
+                "favours Laneway",
+                cores, sharing);
+}
+
+int lw_study_complete(struct lw_study *study)
+{
+    const long most = study->clients.count ? study->clients.value[study->clients.count - 1] : 1;
+    if (study->hosts && most > count_hosts(study->hosts))
+        return lw_fail(EINVAL, "%ld clients need as many hosts, and --hosts names %ld", most,
+                       count_hosts(study->hosts));
+    char *hosts = host_option(study, "--hosts", 1);
+    json_t *found = json_from(lw_format(
+        "laneway-run --clients 1 %s --trace off -- laneway-nbody --bodies 1 --steps 0 --json", hosts));
+    free(hosts);
+    if (!found)
+        return -EIO;
+    choose_lanes(study, number_in(found, "cpu_lanes"), number_in(found, "cuda_lanes"));
+    json_decref(found);
+    if (!study->bodies.count)
+        study->bodies = study->cuda_lanes ? doubling(1 << 17, 1 << 19) : doubling(1 << 14, 1 << 16);
+    return 0;
+}
+
+static char *laneway_command(const struct lw_study *study, long clients)
+{
+    char *hosts = host_option(study, "--hosts", clients);
+    char *command = lw_format("laneway-run --clients %ld %s --cpu-lanes %ld --cuda-lanes %ld --trace "
+                              "\"$STUDY_TRACE\" -- laneway-nbody",
+                              clients, hosts, study->cpu_lanes, study->cuda_lanes);
+    free(hosts);
+    return command;
+}
+
+static char *starpu_mpi_command(const struct lw_study *study, long clients)
+{
+    const long wanted = study->cpu_lanes + study->cuda_lanes + SPARE_CORES;
+    const bool roomy = study->hosts || wanted * clients <= count_cores();
+    char *hosts = host_option(study, "--host", clients);
+    char *binding = roomy && !study->hosts ? lw_format("--map-by slot:PE=%ld", wanted)
+                                           : lw_format("--oversubscribe --bind-to none");
+    /* StarPU takes the main thread's core out of the CPU workers that it was asked for. */
+    char *command =
+        lw_format("mpirun --allow-run-as-root -np %ld %s %s --mca mpi_yield_when_idle 0 %s env %s "
+                  "STARPU_NCPU=%ld STARPU_NCUDA=%ld "
+                  "\"$(command -v laneway-nbody-mpi || echo laneway-nbody-mpi)\"",
+                  clients, hosts, binding, getenv("LD_LIBRARY_PATH") ? "-x LD_LIBRARY_PATH" : "",
+                  roomy ? "STARPU_MAIN_THREAD_BIND=1" : "STARPU_WORKERS_NOBIND=1 STARPU_RESERVE_NCPU=0",
+                  study->cpu_lanes + (roomy && study->cpu_lanes), study->cuda_lanes);
+    free(binding);
+    free(hosts);
+    return command;
+}
+
+static int add_causes(double *measures)
+{
+    json_t *report = json_from(lw_format("laneway-trace report \"$STUDY_TRACE\" --json"));
+    if (!report)
+        return -EIO;
+    for (int cause = 0; cause < LW_CAUSES; cause++)
+        measures[LW_LANE_SECONDS + cause] =
+            number_in(json_object_get(report, "lane_time_s"), lw_cause_name(cause));
+    json_decref(report);
+    return 0;
+}
+
+static json_t *run_timed(char *command, double *seconds)
+{
+    struct timespec start, end;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    json_t *summary = json_from(command);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    *seconds = (end.tv_sec - start.tv_sec) + (end.tv_nsec - start.tv_nsec) / 1e9;
+    return summary;
+}
+
+int lw_study_measure(const struct lw_study *study, struct lw_case which, long repeat, double *measures)
+{
+    const long bodies = study->bodies.value[which.size], clients = study->clients.value[which.team];
+    const bool laneway = which.rival == LW_LANEWAY;
+    char *trace = lw_format("%s/traces/%ld-%ld-%ld", study->directory, bodies, clients, repeat + 1);
+    setenv("STUDY_TRACE", trace, 1);
+    free(trace);
+    char *launcher = (laneway ? laneway_command : starpu_mpi_command)(study, clients);
+    json_t *summary = run_timed(
+        lw_format("%s --bodies %ld --steps %ld --precision %ld --no-energy --quiet --json </dev/null",
+                  launcher, bodies, study->steps, study->precision),
+        &measures[LW_WALL_SECONDS]);
+    free(launcher);
+    if (!summary)
+        return -EIO;
+    measures[LW_STEADY_SECONDS] = number_in(summary, "seconds");
+    measures[LW_STARTUP_SECONDS] = number_in(summary, "startup_seconds") +
+                                   number_in(summary, "input_seconds") + number_in(summary, "warmup_seconds");
+    measures[LW_LAUNCH_SECONDS] =
+        measures[LW_WALL_SECONDS] - measures[LW_STEADY_SECONDS] - measures[LW_STARTUP_SECONDS];
+    measures[LW_SPEED] = number_in(summary, "interactions_per_second");
+    measures[LW_NODE_HOURS] = (clients + laneway) * measures[LW_WALL_SECONDS] / 3600;
+    const long cpu_lanes = number_in(summary, "cpu_lanes"), cuda_lanes = number_in(summary, "cuda_lanes");
+    json_decref(summary);
+    if (cpu_lanes != clients * study->cpu_lanes || cuda_lanes != clients * study->cuda_lanes)
+        return lw_fail(EINVAL,
+                       "%s got %ld CPU and %ld CUDA lanes instead of %ld and %ld; ask for fewer with "
+                       "--cpu-lanes or --cuda-lanes",
+                       lw_rival_names[which.rival], cpu_lanes, cuda_lanes, clients * study->cpu_lanes,
+                       clients * study->cuda_lanes);
+    return laneway ? add_causes(measures) : 0;
+}
