@@ -36,8 +36,6 @@ struct options {
     bool top, no_check, dry_run;
 };
 
-const char *argp_program_version = "laneway-run " PACKAGE_VERSION;
-
 static const struct argp_option option_table[] = {
     {"clients", OPTION_CLIENTS, "N", 0,
      "Clients in all, spread over the hosts (default: one per host). With 0 the program runs alone", 0},
@@ -186,6 +184,7 @@ int main(int argc, char **argv)
                "Example: laneway-run --hosts gpu1,gpu2 --top -- laneway-nbody --bodies 100000\n\n"
                "The exit status is the program's, 1 if it could not be started, or 2 for a usage error."};
     struct options options = {.job.clients = LW_CLIENT_PER_HOST};
+    argp_program_version = "laneway-run " PACKAGE_VERSION;
     argp_err_exit_status = 2;
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &options);
 
