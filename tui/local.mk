@@ -40,3 +40,5 @@ bin_PROGRAMS += laneway-top
 laneway_top_SOURCES = tui/main.c tui/options.c tui/options.h tui/output/terminal.c tui/output/terminal.h
 laneway_top_CPPFLAGS = $(AM_CPPFLAGS) $(NCURSES_CFLAGS)
 laneway_top_LDADD = $(dashboard_libraries) $(NCURSES_LIBS)
+
+include tests/tui/local.mk

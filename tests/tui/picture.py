@@ -96,7 +96,7 @@ def main() -> None:
     parser.add_argument("--scale", type=int, default=1)
     options = parser.parse_args()
     picture = render(options.capture.read_text(encoding="utf-8"), options.scale)
-    picture.quantize(256, dither=Image.Dither.NONE).save(options.picture, optimize=True)
+    picture.save(options.picture, optimize=True)
 
 
 if __name__ == "__main__":

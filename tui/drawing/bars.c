@@ -107,7 +107,7 @@ void lw_draw_summary(const struct lw_scene *scene, struct lw_rect rect)
     draw_figure(&pen, lw_percent(overhead).text, "overhead", lw_theme_overhead_colour(overhead));
     draw_figure(&pen, lw_count(snapshot->run.done).text, "done", 0);
     draw_figure(&pen, lw_count(snapshot->run.in_flight).text, "in flight", 0);
-    draw_figure(&pen, lw_scaled(snapshot->throughput, "tasks/s").text, "", 0);
+    draw_figure(&pen, lw_task_rate(snapshot->throughput).text, "", 0);
     lw_pen_take(&pen, 1);
     lw_pen_take_last(&pen, 1);
     if (lw_pen_room(&pen) >= SHORTEST_NAME)

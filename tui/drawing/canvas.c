@@ -1,6 +1,7 @@
 #include "tui/drawing/canvas.h"
 
 #include "tracing/support/error.h"
+#include "tracing/support/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -17,7 +18,7 @@ static const struct {
     {L"─━", '-'},  {L"│┃▏", '|'}, {L"╭╮╰╯┬┴", '+'}, {L"█▇▆▓■", '#'}, {L"▅▄▒", '='},
     {L"▃▂░", ':'}, {L"▁", '_'},   {L"·", '.'},      {L"…", '~'},     {L"●", '*'},
     {L"○", 'o'},   {L"▸▶→", '>'}, {L"←", '<'},      {L"▾↓", 'v'},    {L"▴↑", '^'},
-    {L"▲", '!'},   {L"×", 'x'},   {L"µ", 'u'},      {L"–", '-'},     {L"‖", '"'},
+    {L"▲", '!'},   {L"×", 'x'},   {L"µ", 'u'},      {L"–", '-'},     
 };
 
 static wchar_t stand_in(wchar_t glyph)
@@ -43,19 +44,12 @@ static int glyph_width(wchar_t glyph)
     return glyph <= L'~' ? 1 : wcwidth(glyph);
 }
 
-/* mbrtowc would do, but in the C locale it does not know UTF-8. */
 static wchar_t next_glyph(const struct lw_canvas *canvas, const char **text)
 {
-    unsigned first = (unsigned char)*(*text)++;
-    if (first < 0x80)
-        return printable(canvas, (wchar_t)first);
-    if (first < 0xc2 || first > 0xf4)
-        return L'?';
-    int more = 1 + (first >= 0xe0) + (first >= 0xf0);
-    unsigned glyph = first & (0x3fU >> more);
-    for (; more > 0 && (**text & 0xc0) == 0x80; more--)
-        glyph = glyph << 6 | (*(*text)++ & 0x3f);
-    return more > 0 || glyph < 0x80 ? L'?' : printable(canvas, (wchar_t)glyph);
+    uint32_t code;
+    size_t length = lw_text_decode(*text, &code);
+    *text += MAX(length, 1);
+    return length ? printable(canvas, (wchar_t)code) : L'?';
 }
 
 int lw_canvas_text_width(const struct lw_canvas *canvas, const char *text)

@@ -56,7 +56,7 @@ static int64_t span_for(const struct lw_snapshot *snapshot, int64_t active)
 }
 
 void lw_draw_graph(struct lw_frame *frame, const struct lw_snapshot *snapshot, const struct lw_series *series,
-                   enum lw_ramp ramp, const char *unit)
+                   enum lw_ramp ramp, struct lw_quantity (*name_rate)(double))
 {
     struct lw_rect rect = frame->inside;
     if (lw_rect_is_empty(rect))
@@ -78,6 +78,6 @@ void lw_draw_graph(struct lw_frame *frame, const struct lw_snapshot *snapshot, c
         draw_column(frame->top.canvas, rect, column, rates + DOTS_ACROSS * column, peak, ramp);
     free(rates);
     if (peak > 0)
-        lw_draw_note(&frame->bottom, LW_LABEL, "peak %s in %s", lw_scaled(peak, unit).text,
+        lw_draw_note(&frame->bottom, LW_LABEL, "peak %s in %s", name_rate(peak).text,
                      lw_clock_time(span).text);
 }

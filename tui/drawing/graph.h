@@ -6,6 +6,6 @@
 
 /* Fills what is left of the frame's inside. The scale and the span go on its lower edge. */
 void lw_draw_graph(struct lw_frame *frame, const struct lw_snapshot *snapshot, const struct lw_series *series,
-                   enum lw_ramp ramp, const char *unit);
+                   enum lw_ramp ramp, struct lw_quantity (*name_rate)(double));
 
 #endif

@@ -24,13 +24,13 @@ void lw_draw_tasks(const struct lw_scene *scene, struct lw_rect rect)
 {
     const struct lw_snapshot *snapshot = scene->snapshot;
     struct lw_frame frame = lw_draw_frame(scene->canvas, rect, "Tasks");
-    lw_draw_note(&frame.top, LW_STRONG(0), "%s", lw_scaled(snapshot->throughput, "tasks/s").text);
+    lw_draw_note(&frame.top, LW_STRONG(0), "%s", lw_task_rate(snapshot->throughput).text);
     struct lw_pen pen = lw_pen_at(scene->canvas, lw_rect_take_top(&frame.inside, 1), 0);
     draw_count(&pen, snapshot->run.done, "done");
     draw_count(&pen, snapshot->run.in_flight, "in flight");
     draw_count(&pen, snapshot->run.unplaced, "unplaced");
     draw_count(&pen, snapshot->run.transfers, "transfers");
-    lw_draw_graph(&frame, snapshot, snapshot->done, LW_RAMP_WORK, "tasks/s");
+    lw_draw_graph(&frame, snapshot, snapshot->done, LW_RAMP_WORK, lw_task_rate);
 }
 
 /* Draws a percentage three rows high, and takes its room from `rect`. */

@@ -74,6 +74,24 @@ static bool is_idle(const struct lw_sample *sample)
     return sample->known > 0 && sample->busy < HARDLY_BUSY;
 }
 
+static bool is_full_of(const struct lw_sample *sample, int codelet)
+{
+    return sample->busy >= ALL_BUSY && sample->codelet == codelet && !sample->starts;
+}
+
+/* The cell in which a wide kernel begins or ends goes to what fills most of it, for a square edge. */
+static void square_edges(struct lw_sample *samples, int count)
+{
+    for (struct lw_sample *sample = samples + 1; sample + 1 < samples + count; sample++) {
+        bool begins = sample->starts == 1 && is_full_of(sample + 1, sample->codelet);
+        bool ends = sample->starts <= 1 && is_full_of(sample - 1, sample->codelet);
+        if (sample->busy >= ALL_BUSY || !(begins || ends))
+            continue;
+        sample->busy = sample->busy < 0.5 ? 0 : 1;
+        sample->starts = 1; /* so that it does not count as full for the next */
+    }
+}
+
 /* The topmost eighth stays free, to part one lane from the next. */
 static void draw_blocks(struct lw_canvas *canvas, struct lw_rect rect, const struct lw_sample *samples)
 {
@@ -101,7 +119,7 @@ static void draw_kernel_label(struct lw_pen pen, const struct lw_roster *roster,
     if (lw_pen_room(&pen) < SHORTEST_LABEL)
         return;
     lw_pen_take_last(&pen, 1);
-    lw_pen_take(&pen, 1);
+    lw_pen_repeat(&pen, 1, L'▏', LW_CHIP(colour));
     lw_pen_print(&pen, LW_CHIP(colour), "%s", lw_roster_codelet_name(roster, codelet));
 }
 
@@ -147,6 +165,8 @@ static void draw_chart_row(const struct lw_scene *scene, struct lw_rect rect, st
     if (row->kind == LW_ROW_DEVICE) {
         draw_copies(floor, samples);
     } else {
+        if (row->kind == LW_ROW_LANE)
+            square_edges(samples, rect.width);
         draw_blocks(scene->canvas, rect, samples);
         draw_stretches(scene, floor, samples, row->kind == LW_ROW_LANE);
     }

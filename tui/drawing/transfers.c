@@ -24,6 +24,11 @@ struct matrix {
     int64_t most;
 };
 
+static struct lw_quantity byte_rate(double rate)
+{
+    return rate >= 1 ? lw_scaled(rate, "B/s") : (struct lw_quantity){"0 B/s"};
+}
+
 static int64_t payload(const struct lw_scene *scene, int source, int destination)
 {
     return lw_statistics_traffic(scene->snapshot->statistics, source, destination).payload_bytes;
@@ -92,7 +97,7 @@ static void draw_cell(struct lw_pen pen, int64_t bytes, int64_t most)
 
 static void draw_rate(struct lw_pen *pen, double rate)
 {
-    lw_pen_right(pen, RATE_WIDTH, rate > 0 ? LW_PLAIN : LW_FAINT, lw_scaled(rate, "B/s").text);
+    lw_pen_right(pen, RATE_WIDTH, rate > 0 ? LW_PLAIN : LW_FAINT, byte_rate(rate).text);
 }
 
 static void draw_matrix_row(const struct lw_scene *scene, const struct matrix *matrix, int row)
@@ -133,7 +138,7 @@ static void draw_route(const struct lw_table *table, int row, const char *name, 
     lw_table_write(table, row, 0, LW_PLAIN, name);
     lw_table_write(table, row, 1, bytes ? LW_PLAIN : LW_FAINT, lw_bytes(bytes).text);
     if (rate >= 0)
-        lw_table_write(table, row, 2, rate > 0 ? LW_PLAIN : LW_FAINT, lw_scaled(rate, "B/s").text);
+        lw_table_write(table, row, 2, rate > 0 ? LW_PLAIN : LW_FAINT, byte_rate(rate).text);
 }
 
 void lw_draw_rates(const struct lw_scene *scene, struct lw_rect rect)
@@ -154,7 +159,7 @@ void lw_draw_rates(const struct lw_scene *scene, struct lw_rect rect)
     draw_route(&table, LW_ROUTES, "control", snapshot->run.control_bytes, -1);
     draw_route(&table, LW_ROUTES + 1, "host → GPU", snapshot->statistics->copy_bytes[LW_TO_DEVICE], -1);
     draw_route(&table, LW_ROUTES + 2, "GPU → host", snapshot->statistics->copy_bytes[LW_TO_HOST], -1);
-    lw_draw_note(&frame.top, LW_STRONG(0), "%s between ranks", lw_scaled(total, "B/s").text);
+    lw_draw_note(&frame.top, LW_STRONG(0), "%s between ranks", byte_rate(total).text);
     lw_rect_take_left(&frame.inside, 2);
-    lw_draw_graph(&frame, snapshot, snapshot->moved, LW_RAMP_DATA, "B/s");
+    lw_draw_graph(&frame, snapshot, snapshot->moved, LW_RAMP_DATA, byte_rate);
 }

@@ -143,6 +143,16 @@ void lw_table_write(const struct lw_table *table, int row, int column, struct lw
     (table->columns[column].right ? lw_pen_right : lw_pen_left)(&pen, lw_pen_room(&pen), style, text);
 }
 
+struct lw_quantity lw_task_rate(double rate)
+{
+    struct lw_quantity text;
+    if (rate >= 100)
+        snprintf(text.text, sizeof text.text, "%.20s tasks/s", lw_count(llround(rate)).text);
+    else
+        snprintf(text.text, sizeof text.text, "%.3g tasks/s", rate < 0.001 ? 0 : rate);
+    return text;
+}
+
 struct lw_quantity lw_clock_time(int64_t time)
 {
     struct lw_quantity clock = lw_duration(time);

@@ -49,6 +49,8 @@ struct lw_pen lw_table_pen(const struct lw_table *table, int row, int column);
 void lw_table_write(const struct lw_table *table, int row, int column, struct lw_style style,
                     const char *text);
 
+/* "12.5 tasks/s", "1,580 tasks/s". */
+struct lw_quantity lw_task_rate(double rate);
 /* As lw_duration, but "1:05" and "2:00:00" from a minute on. */
 struct lw_quantity lw_clock_time(int64_t time);
 

@@ -29,7 +29,7 @@ static struct lw_run_status run_from_events(const struct lw_history *history)
         .in_flight = history->dispatched - statistics->done,
         .iteration = statistics->iteration,
         .progress = history->progress,
-        .transfers = history->transfer_count,
+        .transfers = (int64_t)lw_table_count(&history->transfers),
         .control_bytes = statistics->control_bytes,
         .lost = history->roster->lost,
         .wait_reason = -1,

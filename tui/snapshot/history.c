@@ -1,10 +1,10 @@
 #include "tui/snapshot/history.h"
 
+#include "tracing/fields.h"
 #include "tracing/support/error.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
-#include <uthash.h>
 
 enum {
     GRAPH_BINS = 512,
@@ -17,11 +17,6 @@ enum {
     /* Shorter kernels are too noisy to compare lanes by, and one freak must not decide. */
     SHORTEST_PACED = 50000,
     HIGHEST_PACE = 4
-};
-
-struct lw_pending_transfer {
-    struct lw_transfer_event order;
-    UT_hash_handle hh;
 };
 
 static struct lw_track *new_track(const struct lw_history *history)
@@ -77,28 +72,22 @@ static void note_done(struct lw_history *history, const struct lw_done_event *do
 
 static void note_order(struct lw_history *history, const struct lw_transfer_event *order)
 {
-    struct lw_pending_transfer *transfer = lw_allocate(1, sizeof *transfer);
-    transfer->order = *order;
-    HASH_ADD(hh, history->transfers, order.transfer, sizeof order->transfer, transfer);
-    history->transfer_count++;
+    if (!lw_table_find(&history->transfers, order->transfer))
+        *(struct lw_transfer_event *)lw_table_add(&history->transfers, order->transfer, sizeof *order) = *order;
 }
 
 static void note_arrival(struct lw_history *history, const struct lw_receive_event *receive)
 {
-    struct lw_pending_transfer *transfer;
-    HASH_FIND(hh, history->transfers, &receive->transfer, sizeof receive->transfer, transfer);
-    if (!transfer)
+    struct lw_transfer_event *order = lw_table_find(&history->transfers, receive->transfer);
+    if (!order)
         return;
-    const struct lw_transfer_event *order = &transfer->order;
     struct lw_series *totals[] = {history->moved, history->routes[order->route],
                                   history->ranks[order->source].sent,
                                   history->ranks[order->destination].received};
     for (size_t index = 0; index < sizeof totals / sizeof *totals; index++)
         lw_series_add(totals[index], receive->done, (double)order->bytes);
     history->progress = MAX(history->progress, receive->done);
-    history->transfer_count--;
-    HASH_DEL(history->transfers, transfer);
-    free(transfer);
+    lw_table_remove(&history->transfers, order);
 }
 
 /* A device's copies are shown with the first of its lanes. */
@@ -118,36 +107,34 @@ static void note_lane(struct lw_history *history, const struct lw_lane_event *la
         history->lanes[lane->lane].copies = new_track(history);
 }
 
-#define AS(name) ((const struct lw_##name##_event *)event)
-
 void lw_history_feed(struct lw_history *history, const struct lw_event *event)
 {
     lw_accounting_feed(history->accounting, event);
     switch (event->type) {
     case LW_RUN_EVENT:
-        begin(history, AS(run));
+        begin(history, LW_AS(run, event));
         break;
     case LW_LANE_EVENT:
-        note_lane(history, AS(lane));
+        note_lane(history, LW_AS(lane, event));
         break;
     case LW_READY_EVENT:
-        history->progress = AS(ready)->time;
+        history->progress = LW_AS(ready, event)->time;
         break;
     case LW_DISPATCH_EVENT:
-        history->ranks[AS(dispatch)->client].in_flight[AS(dispatch)->kind]++;
+        history->ranks[LW_AS(dispatch, event)->client].in_flight[LW_AS(dispatch, event)->kind]++;
         history->dispatched++;
         break;
     case LW_DONE_EVENT:
-        note_done(history, AS(done));
+        note_done(history, LW_AS(done, event));
         break;
     case LW_TRANSFER_EVENT:
-        note_order(history, AS(transfer));
+        note_order(history, LW_AS(transfer, event));
         break;
     case LW_RECEIVE_EVENT:
-        note_arrival(history, AS(receive));
+        note_arrival(history, LW_AS(receive, event));
         break;
     case LW_COPY_EVENT:
-        note_copy(history, AS(copy));
+        note_copy(history, LW_AS(copy, event));
         break;
     default:
         break;
@@ -212,17 +199,6 @@ struct lw_history *lw_history_new(void)
     return history;
 }
 
-static void forget_transfers(struct lw_history *history)
-{
-    struct lw_pending_transfer *transfer = history->transfers;
-    HASH_CLEAR(hh, history->transfers);
-    while (transfer) {
-        struct lw_pending_transfer *next = transfer->hh.next;
-        free(transfer);
-        transfer = next;
-    }
-}
-
 void lw_history_free(struct lw_history *history)
 {
     if (!history)
@@ -237,7 +213,7 @@ void lw_history_free(struct lw_history *history)
     }
     for (int route = 0; route < LW_ROUTES; route++)
         lw_series_free(history->routes[route]);
-    forget_transfers(history);
+    lw_table_free(&history->transfers);
     lw_series_free(history->done);
     lw_series_free(history->moved);
     lw_accounting_free(history->accounting);

@@ -3,6 +3,7 @@
 #ifndef LANEWAY_TUI_HISTORY_H
 #define LANEWAY_TUI_HISTORY_H
 
+#include "tracing/support/table.h"
 #include "tui/snapshot/snapshot.h"
 
 struct lw_lane_history {
@@ -28,8 +29,7 @@ struct lw_history {
     int64_t dispatched, counted; /* tasks; the latter are those in `done` */
     int64_t progress;            /* when a task or transfer last ended */
     int64_t covered;             /* when the status file last stood in for events, or 0 */
-    struct lw_pending_transfer *transfers;
-    int64_t transfer_count; /* under way */
+    struct lw_table transfers; /* the orders of those under way */
 };
 
 struct lw_history *lw_history_new(void);
