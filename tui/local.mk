@@ -40,5 +40,7 @@ bin_PROGRAMS += laneway-top
 laneway_top_SOURCES = tui/main.c tui/options.c tui/options.h tui/output/terminal.c tui/output/terminal.h
 laneway_top_CPPFLAGS = $(AM_CPPFLAGS) $(NCURSES_CFLAGS)
 laneway_top_LDADD = $(dashboard_libraries) $(NCURSES_LIBS)
+dist_man_MANS += doc/man/laneway-top.1
+EXTRA_DIST += doc/dashboard.md
 
 include tests/tui/local.mk

@@ -6,4 +6,16 @@ tests_tui_layout_test_LDADD = $(dashboard_libraries) $(CMOCKA_LIBS)
 tests_tui_snapshot_test_SOURCES = tests/tui/snapshot-test.c $(fixture_sources)
 tests_tui_snapshot_test_LDADD = $(dashboard_libraries) $(CMOCKA_LIBS)
 
-EXTRA_DIST += tests/tui/picture.py
+if WITH_RUNTIME
+check_PROGRAMS += tests/tui/tui-payload
+tests_tui_tui_payload_SOURCES = tests/tui/payload.c
+tests_tui_tui_payload_CPPFLAGS = $(AM_CPPFLAGS) $(STARPU_CFLAGS)
+tests_tui_tui_payload_LDADD = runtime/liblaneway.la $(STARPU_LIBS)
+
+benchmarks += bench-dashboard
+bench-dashboard: $(bin_PROGRAMS) tests/tui/tui-payload tests/analysis/synthesize
+	$(srcdir)/tests/tui/bench
+endif
+
+EXTRA_DIST += tests/tui/bench tests/tui/live.bats tests/tui/picture.py tests/tui/recorded.bats \
+	tests/tui/screen.bash

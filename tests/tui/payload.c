@@ -4,7 +4,8 @@
  *   name TEXT          names the codelet; it must come before the first task
  *   time MICROSECONDS  sets how long each task sleeps
  *   tasks COUNT        runs that many
- *   stream FILE        runs iterations of tasks, and prints the count and the monotonic time after each
+ *   stream FILE        runs iterations of tasks, with a mark after each
+ *   mark -             prints the count of tasks and the monotonic time
  *   kernel FILE        runs one task that lasts
  *   hold FILE          holds a handle that a task needs
  *   idle FILE          does nothing
@@ -71,15 +72,27 @@ static void run_tasks(long count)
     check(laneway_task_wait_for_all());
 }
 
+static void mark(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    printf("%ld %ld.%09ld\n", submitted, (long)now.tv_sec, now.tv_nsec);
+}
+
+static void say(const char *text)
+{
+    warnx("%s", text);
+    puts(text);
+    fflush(stdout);
+}
+
 static void stream(const char *file)
 {
     for (unsigned long iteration = 0; access(file, F_OK) != 0; iteration++) {
-        struct timespec now;
         laneway_iteration_push(iteration);
         run_tasks(ITERATION_TASKS);
         laneway_iteration_pop();
-        clock_gettime(CLOCK_MONOTONIC, &now);
-        printf("%ld %ld.%09ld\n", submitted, (long)now.tv_sec, now.tv_nsec);
+        mark();
     }
 }
 
@@ -108,7 +121,9 @@ static void take_step(const char *step, const char *argument)
     else if (strcmp(step, "idle") == 0)
         await(argument);
     else if (strcmp(step, "say") == 0)
-        warnx("%s", argument), puts(argument), fflush(stdout);
+        say(argument);
+    else if (strcmp(step, "mark") == 0)
+        mark();
     else
         errx(2, "there is no step '%s'", step);
     check(laneway_task_wait_for_all());

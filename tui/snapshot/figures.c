@@ -62,10 +62,10 @@ static void fill_current_task(struct lw_lane *lane, const struct lw_snapshot *sn
     bool still_runs = kernel->end > last_end;
     bool between_looks = status && lane->recent.busy > 0 &&
                          snapshot->horizon - kernel->end < snapshot->recent / JUST_NOW_PARTS;
-    if (status && status->task && status->since >= last_end) {
+    if (status && status->task && (status->task != kernel->task || still_runs)) {
         lane->task = status->task;
         lane->codelet = status->codelet;
-        lane->running_for = MAX(0, snapshot->elapsed - status->since);
+        lane->running_for = MAX(0, snapshot->elapsed - MAX(status->since, last_end));
     } else if (kernel->task && (still_runs || between_looks)) {
         lane->task = kernel->task;
         lane->codelet = kernel->codelet;
