@@ -40,7 +40,7 @@ void fixture_look(struct fixture *fixture, int64_t time, const struct lw_status 
     snapshot->path = "runs/fixture";
     snapshot->state = fixture->history->lane_count ? LW_STATE_RUNNING : LW_STATE_WAITING;
     snapshot->elapsed = snapshot->horizon = time;
-    snapshot->recent = 2 * LW_SECOND;
+    snapshot->lag = 100 * LW_MILLISECOND;
     lw_figures_fill(snapshot, fixture->history, status);
     lw_alerts_raise(snapshot, 5 * LW_SECOND, NULL);
 }

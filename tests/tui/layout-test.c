@@ -23,7 +23,8 @@ static void check_layout(int width, int height, const struct lw_content *content
         struct lw_rect rect = layout.panels[panel];
         if (lw_rect_is_empty(rect))
             continue;
-        assert_true(rect.x >= 0 && rect.y >= 0 && rect.x + rect.width <= width && rect.y + rect.height <= height);
+        assert_true(rect.x >= 0 && rect.y >= 0 && rect.x + rect.width <= width &&
+                    rect.y + rect.height <= height);
         for (int other = 0; other < panel; other++)
             assert_false(overlap(rect, layout.panels[other]));
         area += rect.width * rect.height;
@@ -42,12 +43,14 @@ static void panels_tile_every_size(void **state)
             for (int width = 1; width <= 220; width += width < 24 ? 1 : 7)
                 for (int height = 1; height <= 70; height++)
                     check_layout(width, height,
-                                 &(struct lw_content){page, row_counts[kind], row_counts[kind] / 2, kind, kind, kind % 2, false});
+                                 &(struct lw_content){page, row_counts[kind], row_counts[kind] / 2, kind,
+                                                      kind, kind % 2, false});
 }
 
 static unsigned shown_panels(int width, int height, int rows)
 {
-    struct lw_layout layout = lw_layout_screen(width, height, &(struct lw_content){.rows = rows, .alerts = 1});
+    struct lw_layout layout =
+        lw_layout_screen(width, height, &(struct lw_content){.rows = rows, .alerts = 1});
     unsigned shown = 0;
     for (int panel = 0; panel < LW_PANELS; panel++)
         shown |= (unsigned)!lw_rect_is_empty(layout.panels[panel]) << panel;
@@ -67,7 +70,8 @@ static void panels_are_dropped_by_priority(void **state)
     assert_int_equal(shown_panels(80, 10, 3), bars | PANEL(SUMMARY) | PANEL(LANES));
     assert_int_equal(shown_panels(80, 24, 1000), usual);
     assert_int_equal(shown_panels(80, 24, 3), usual | PANEL(TIMELINE));
-    assert_int_equal(shown_panels(200, 50, 1000), usual | PANEL(TIMELINE) | PANEL(MATRIX) | PANEL(STAGES) | PANEL(CODELETS));
+    assert_int_equal(shown_panels(200, 50, 1000),
+                     usual | PANEL(TIMELINE) | PANEL(MATRIX) | PANEL(STAGES) | PANEL(CODELETS));
 }
 
 static void columns_are_dropped_by_priority_and_share_the_rest(void **state)
@@ -141,7 +145,8 @@ static void any_size_and_key_gives_printable_cells(void **state)
             screen.canvas.unicode = round % 2;
             screen.canvas.colour = round % 3;
             fixture->snapshot.replay = (struct lw_replay){.length = round % 5 == 0, .speed = 1};
-            draw(&screen, &fixture->snapshot, 1 + rand_r(&seed) % (round % 4 ? 210 : 24), 1 + rand_r(&seed) % (round % 7 ? 60 : 8));
+            draw(&screen, &fixture->snapshot, 1 + rand_r(&seed) % (round % 4 ? 210 : 24),
+                 1 + rand_r(&seed) % (round % 7 ? 60 : 8));
             check_cells(&screen.canvas);
             int choice = rand_r(&seed) % (int)(sizeof keys - 1 - LW_KEY_HELP);
             int key = choice < (int)sizeof keys - 1 ? keys[choice] : (int)sizeof keys - 2 - choice;

@@ -47,7 +47,8 @@ static void kernel(void **buffers, void *arguments)
         usleep((useconds_t)order.microseconds);
 }
 
-static struct starpu_codelet codelet = {.cpu_funcs = {kernel}, .nbuffers = 1, .modes = {STARPU_RW}, .name = "nap"};
+static struct starpu_codelet codelet = {
+    .cpu_funcs = {kernel}, .nbuffers = 1, .modes = {STARPU_RW}, .name = "nap"};
 static starpu_data_handle_t handles[HANDLES];
 static long microseconds = 2000, submitted;
 
@@ -134,7 +135,8 @@ int main(int argc, char **argv)
     static double values[HANDLES];
     check(laneway_init(NULL));
     for (int handle = 0; handle < HANDLES; handle++)
-        starpu_variable_data_register(&handles[handle], STARPU_MAIN_RAM, (uintptr_t)&values[handle], sizeof *values);
+        starpu_variable_data_register(&handles[handle], STARPU_MAIN_RAM, (uintptr_t)&values[handle],
+                                      sizeof *values);
     for (int step = 1; step + 1 < argc; step += 2)
         take_step(argv[step], argv[step + 1]);
     for (int handle = 0; handle < HANDLES; handle++)

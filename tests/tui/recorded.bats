@@ -14,7 +14,7 @@ setup() {
 
 @test "a replay can be paused, sought, sped up and restarted" {
     open_screen 100 30 laneway-top --at 0.5 "$SHORT"
-    sees 'PAUSED ×1/32 .* 500 ms / 1.05 s'
+    sees 'PAUSED +×1/32 .* 500 ms / 1.05 s'
     sees ' 8 done'
     sees 'cpu 1 .* work +50.0 ms'
     press ']' ']' Right Right
@@ -22,7 +22,7 @@ setup() {
     press '[' '[' Left Left
     sees ' 8 done'
     press '>' '>' '>' '>' '>' Space
-    sees 'REPLAY ×1 '
+    sees 'REPLAY +×1 '
     sees 'The run ended after 1.05 s and 20 tasks'
     press Space r
     sees ' 0 done'

@@ -164,7 +164,8 @@ static void a_kernel_far_beyond_its_usual_time_is_a_straggler(void **state)
     struct fixture *fixture = stop_at(70 * MS, &status);
     status.lane = (struct lw_lane_status){.task = 20, .since = 70 * MS};
     fixture_look(fixture, LATE, &status.whole);
-    expect_alert(fixture, LW_STATE_RUNNING, "Straggler: cpu 0 on node0 has been running work for 60.0 s, usually 1.00 ms");
+    expect_alert(fixture, LW_STATE_RUNNING,
+                 "Straggler: cpu 0 on node0 has been running work for 60.0 s, usually 1.00 ms");
     fixture_free(fixture);
 }
 
@@ -176,9 +177,10 @@ static void a_stall_says_what_it_waits_for(void **state)
     status.whole.run = (struct lw_run_status){
         .time = LATE, .in_flight = 4, .transfers = 1, .wait_reason = LW_WAIT_ACQUIRE, .wait_handle = 7};
     fixture_look(fixture, LATE, &status.whole);
-    expect_alert(fixture, LW_STATE_STALLED,
-                 "Stalled for 60.0 s: 4 tasks waiting for 1 transfer (the oldest is task 1, work); the program "
-                 "waits to acquire handle 7");
+    expect_alert(
+        fixture, LW_STATE_STALLED,
+        "Stalled for 60.0 s: 4 tasks waiting for 1 transfer (the oldest is task 1, work); the program "
+        "waits to acquire handle 7");
     status.ranks[1].heard = LATE - 9 * LW_SECOND;
     fixture_look(fixture, LATE, &status.whole);
     assert_string_equal(fixture->snapshot.alerts[0].text, "Rank 1 on node0 has not been heard for 9.00 s");
@@ -190,7 +192,8 @@ static void the_status_file_stands_in_for_a_full_journal(void **state)
     (void)state;
     struct late_status status;
     struct fixture *fixture = stop_at(50 * MS + MS / 2, &status);
-    status.whole.run = (struct lw_run_status){.time = LATE, .progress = LATE, .done = 30000, .lost = 9, .wait_reason = -1};
+    status.whole.run =
+        (struct lw_run_status){.time = LATE, .progress = LATE, .done = 30000, .lost = 9, .wait_reason = -1};
     status.lane.busy = 30 * LW_SECOND;
     lw_history_cover(fixture->history, &status.whole);
     fixture_look(fixture, LATE, &status.whole);

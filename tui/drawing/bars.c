@@ -66,17 +66,22 @@ static void draw_facts(struct lw_pen *pen, const struct lw_snapshot *snapshot)
         draw_fact(pen, "iteration", lw_count(snapshot->run.iteration).text, LW_WHITE);
 }
 
-/* The end of a path says more than its beginning. */
+/* What follows the last slash before the `length`th byte. */
+static const char *without_folder(const char *path, size_t length)
+{
+    const char *slash = memrchr(path, '/', length);
+    return slash ? slash + 1 : path;
+}
+
 static void draw_run_name(struct lw_pen *pen, const struct lw_snapshot *snapshot)
 {
-    const char *name = snapshot->path, *command = lw_roster_property(snapshot->roster, "command");
-    for (const char *slash; (slash = strchr(name, '/')) && slash[1];)
-        name = slash + 1;
+    const char *name = without_folder(snapshot->path, MAX(strlen(snapshot->path), 1) - 1);
+    const char *command = lw_roster_property(snapshot->roster, "command");
     if (lw_pen_room(pen) < SHORTEST_NAME)
         return;
     lw_pen_print(pen, on_bar(LW_LIGHT_GREY, 0), " %s", name);
     if (command && lw_pen_room(pen) >= 2 * SHORTEST_NAME)
-        lw_pen_print(pen, on_bar(LW_LABEL_GREY, 0), "  %s", command);
+        lw_pen_print(pen, on_bar(LW_LABEL_GREY, 0), "  %s", without_folder(command, strcspn(command, " ")));
 }
 
 void lw_draw_header(const struct lw_scene *scene, struct lw_rect rect)

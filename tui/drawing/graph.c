@@ -67,7 +67,7 @@ void lw_draw_graph(struct lw_frame *frame, const struct lw_snapshot *snapshot, c
             end = snapshot->horizon / step * step;
     /* Where tasks are few, a sample looks further back than its own width. */
     int64_t reach =
-        MAX(step, MIN(active / MAX(snapshot->run.done, 1), span / 10 / SMOOTHING_TASKS) * SMOOTHING_TASKS);
+        MAX(step, MIN(active / MAX(snapshot->run.done, 1), span / 5 / SMOOTHING_TASKS) * SMOOTHING_TASKS);
     double *rates = lw_allocate((size_t)count, sizeof *rates), peak = 0;
     for (int sample = 0; sample < count; sample++) {
         int64_t to = end - step * (count - 1 - sample);

@@ -41,7 +41,7 @@ wchar_t lw_theme_cause_glyph(enum lw_cause cause)
 
 uint8_t lw_theme_codelet_colour(int codelet)
 {
-    static const uint8_t colours[LW_CODELET_COLOURS] = {39, 114, 180, 147, 44, 175, 69, 150, 117, 216};
+    static const uint8_t colours[LW_CODELET_COLOURS] = {39, 114, 147, 180, 44, 175, 69, 150, 117, 216};
     return colours[(size_t)MAX(codelet, 0) % sizeof colours];
 }
 

@@ -59,7 +59,7 @@ static int bottom_height(struct lw_rect rest, int rows)
     if (unused >= STAGES_HEIGHT + RATES_HEIGHT)
         return unused;
     int spare = rest.height - (stacked ? 2 : 1) * table_height(MIN(rows, ROWS_WORTH_KEEPING));
-    return spare >= STAGES_HEIGHT ? MAX(STAGES_HEIGHT, unused) : 0;
+    return spare >= STAGES_HEIGHT ? MAX(STAGES_HEIGHT, unused - (stacked ? rows : 0)) : 0;
 }
 
 /* The timeline goes under a short list, beside a long one, or nowhere. */

@@ -39,6 +39,9 @@ bool lw_terminal_open(void)
     nonl();
     curs_set(0);
     keypad(stdscr, TRUE);
+    /* What tmux and screen send, also when TERM says xterm. */
+    define_key("\033[1~", KEY_HOME);
+    define_key("\033[4~", KEY_END);
     nodelay(stdscr, TRUE);
     leaveok(stdscr, TRUE);
     set_escdelay(ESCAPE_MILLISECONDS);

@@ -7,8 +7,8 @@
 #include <sys/param.h>
 
 enum {
-    /* A kernel that ended within this part of the recent stretch may stand for the current one. */
-    JUST_NOW_PARTS = 20,
+    RECENT_LAGS = 20,
+    FEWEST_RECENT_TASKS = 4, /* on one lane */
     FEWEST_PACED = 16
 };
 
@@ -38,6 +38,33 @@ static struct lw_run_status run_from_events(const struct lw_history *history)
     return run;
 }
 
+/* The journal is often a little ahead of the status file, unless it is full. */
+static struct lw_run_status latest_run(const struct lw_history *history, const struct lw_status *status)
+{
+    struct lw_run_status told = run_from_events(history), run = status ? status->run : told;
+    run.lost = MAX(run.lost, told.lost);
+    if (told.done > run.done) {
+        run.submitted = told.submitted;
+        run.done = told.done;
+        run.unplaced = told.unplaced;
+        run.in_flight = told.in_flight;
+    }
+    return run;
+}
+
+/* Two seconds of watching, or longer where that would hold too few tasks to give a steady figure. */
+static int64_t recent_stretch(const struct lw_snapshot *snapshot, const struct lw_history *history)
+{
+    if (lw_snapshot_is_final(snapshot))
+        return snapshot->horizon;
+    int64_t task =
+        lw_accounting_total(history->accounting, 0).time[LW_COMPUTE] / MAX(snapshot->statistics->done, 1);
+    int64_t recent = RECENT_LAGS * snapshot->lag;
+    while (recent / FEWEST_RECENT_TASKS < task && recent < snapshot->horizon)
+        recent *= 2;
+    return recent;
+}
+
 static double recent_rate(const struct lw_snapshot *snapshot, const struct lw_series *series)
 {
     int64_t from = MAX(snapshot->horizon - snapshot->recent, snapshot->roster->ready);
@@ -60,8 +87,7 @@ static void fill_current_task(struct lw_lane *lane, const struct lw_snapshot *sn
         return;
     int64_t last_end = snapshot->statistics->lanes[lane->id].last_end;
     bool still_runs = kernel->end > last_end;
-    bool between_looks = status && lane->recent.busy > 0 &&
-                         snapshot->horizon - kernel->end < snapshot->recent / JUST_NOW_PARTS;
+    bool between_looks = status && lane->recent.busy > 0 && snapshot->horizon - kernel->end < snapshot->lag;
     if (status && status->task && (status->task != kernel->task || still_runs)) {
         lane->task = status->task;
         lane->codelet = status->codelet;
@@ -199,8 +225,8 @@ void lw_figures_fill(struct lw_snapshot *snapshot, struct lw_history *history, c
     snapshot->statistics = lw_accounting_statistics(history->accounting);
     snapshot->done = history->done;
     snapshot->moved = history->moved;
-    snapshot->run = status ? status->run : run_from_events(history);
-    snapshot->run.lost = MAX(snapshot->run.lost, history->roster->lost);
+    snapshot->run = latest_run(history, status);
+    snapshot->recent = recent_stretch(snapshot, history);
     snapshot->oldest =
         snapshot->run.lost ? (struct lw_unfinished_task){0} : lw_accounting_oldest_task(history->accounting);
     snapshot->throughput = recent_rate(snapshot, history->done);
@@ -208,7 +234,7 @@ void lw_figures_fill(struct lw_snapshot *snapshot, struct lw_history *history, c
         snapshot->route_rates[route] = recent_rate(snapshot, history->routes[route]);
     make_room(snapshot, history);
     if (snapshot->lane_count)
-        lw_history_reach(history, snapshot->horizon);
+        lw_history_reach(history, snapshot->horizon, snapshot->lag);
     snapshot->lane_time = (struct lw_breakdown){0};
     for (int id = 0; id < snapshot->lane_count; id++)
         fill_lane(snapshot, history, id, status ? &status->lanes[id] : NULL);

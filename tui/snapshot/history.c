@@ -73,7 +73,8 @@ static void note_done(struct lw_history *history, const struct lw_done_event *do
 static void note_order(struct lw_history *history, const struct lw_transfer_event *order)
 {
     if (!lw_table_find(&history->transfers, order->transfer))
-        *(struct lw_transfer_event *)lw_table_add(&history->transfers, order->transfer, sizeof *order) = *order;
+        *(struct lw_transfer_event *)lw_table_add(&history->transfers, order->transfer, sizeof *order) =
+            *order;
 }
 
 static void note_arrival(struct lw_history *history, const struct lw_receive_event *receive)
@@ -141,21 +142,29 @@ void lw_history_feed(struct lw_history *history, const struct lw_event *event)
     }
 }
 
+struct reach {
+    struct lw_lane_history *lane;
+    int64_t horizon, lag;
+};
+
 static void hear_open_span(void *context, const struct lw_span *span)
 {
-    struct lw_lane_history *lane = context;
-    lw_track_add_open(lane->track, span);
+    struct reach *reach = context;
     if (span->cause == LW_COMPUTE)
-        lane->kernel = *span;
+        reach->lane->kernel = *span;
+    else if (span->end == reach->horizon && span->end - reach->lane->kernel.end < reach->lag)
+        return;
+    lw_track_add_open(reach->lane->track, span);
 }
 
-void lw_history_reach(struct lw_history *history, int64_t horizon)
+void lw_history_reach(struct lw_history *history, int64_t horizon, int64_t lag)
 {
     for (int id = 0; id < history->lane_count; id++) {
         struct lw_lane_history *lane = &history->lanes[id];
         lw_track_forget_open(lane->track);
         if (!history->covered)
-            lw_accounting_open_spans(history->accounting, id, horizon, hear_open_span, lane);
+            lw_accounting_open_spans(history->accounting, id, horizon, hear_open_span,
+                                     &(struct reach){lane, horizon, lag});
     }
 }
 

@@ -29,7 +29,7 @@ struct lw_history {
     int64_t dispatched, counted; /* tasks; the latter are those in `done` */
     int64_t progress;            /* when a task or transfer last ended */
     int64_t covered;             /* when the status file last stood in for events, or 0 */
-    struct lw_table transfers; /* the orders of those under way */
+    struct lw_table transfers;   /* the orders of those under way */
 };
 
 struct lw_history *lw_history_new(void);
@@ -37,8 +37,9 @@ void lw_history_free(struct lw_history *history);
 
 void lw_history_feed(struct lw_history *history, const struct lw_event *event);
 
-/* Renews every track's provisional spans, up to `horizon`. */
-void lw_history_reach(struct lw_history *history, int64_t horizon);
+/* Renews every track's provisional spans, up to `horizon`. A lane that has been silent for less than `lag` is
+ * not yet taken for idle. */
+void lw_history_reach(struct lw_history *history, int64_t horizon, int64_t lag);
 
 /* Once a journal has stopped growing, the status file's totals keep throughput and busy time going. */
 void lw_history_cover(struct lw_history *history, const struct lw_status *status);

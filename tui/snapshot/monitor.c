@@ -12,7 +12,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#define RECENT (2 * LW_SECOND)
+#define NEWS_LAG (100 * LW_MILLISECOND)
 /* The journal may trail the status file by this much, and lanes are not to look idle for it. */
 #define JOURNAL_LAG (300 * LW_MILLISECOND)
 
@@ -232,9 +232,7 @@ static void set_times(struct lw_monitor *monitor, const struct lw_status *status
     }
     snapshot->horizon =
         MAX(snapshot->horizon, lw_snapshot_is_final(snapshot) ? 0 : monitor->history->covered);
-    snapshot->recent = monitor->replay.length ? (int64_t)(RECENT * monitor->replay.speed) : RECENT;
-    if (lw_snapshot_is_final(snapshot))
-        snapshot->recent = snapshot->horizon;
+    snapshot->lag = monitor->replay.length ? (int64_t)(NEWS_LAG * monitor->replay.speed) : NEWS_LAG;
     if (monitor->archive || monitor->replay.length || snapshot->state == LW_STATE_ENDED)
         snapshot->age = -1;
 }
@@ -293,7 +291,7 @@ struct lw_monitor *lw_monitor_new(const struct lw_monitor_options *options)
     struct lw_monitor *monitor = lw_allocate(1, sizeof *monitor);
     monitor->options = *options;
     monitor->history = lw_history_new();
-    monitor->snapshot = (struct lw_snapshot){.path = options->path, .age = -1, .recent = RECENT};
+    monitor->snapshot = (struct lw_snapshot){.path = options->path, .age = -1, .lag = NEWS_LAG};
     lw_figures_fill(&monitor->snapshot, monitor->history, NULL);
     return monitor;
 }

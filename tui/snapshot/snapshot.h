@@ -85,6 +85,7 @@ struct lw_snapshot {
     int64_t elapsed;
     int64_t horizon; /* how far lane time is accounted */
     int64_t recent;  /* how far back from there recent figures look */
+    int64_t lag;     /* how long the news of a task may take; never 0 */
     int64_t age;     /* of the latest news, or -1 for a run that is over */
     /* As the status file has it, or else as far as the events tell. */
     struct lw_run_status run;
