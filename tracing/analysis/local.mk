@@ -42,7 +42,6 @@ tracing_analysis_libanalysis_la_SOURCES = \
 	tracing/analysis/run/run.c tracing/analysis/run/run.h \
 	tracing/analysis/run/track.c tracing/analysis/run/track.h \
 	tracing/analysis/text/document.c tracing/analysis/text/document.h \
-	tracing/analysis/text/output.c tracing/analysis/text/output.h \
 	tracing/analysis/text/quantity.c tracing/analysis/text/quantity.h \
 	tracing/analysis/whatif/clients.c \
 	tracing/analysis/whatif/heap.c tracing/analysis/whatif/heap.h \

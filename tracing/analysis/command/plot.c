@@ -2,10 +2,10 @@
 #include "tracing/analysis/commands.h"
 #include "tracing/analysis/plot/chart.h"
 #include "tracing/analysis/plot/timeline.h"
-#include "tracing/analysis/text/output.h"
 #include "tracing/analysis/text/quantity.h"
 #include "tracing/command/commands.h"
 #include "tracing/support/error.h"
+#include "tracing/support/output.h"
 #include "tracing/support/text.h"
 
 #include <errno.h>
@@ -24,9 +24,11 @@ enum {
     TO
 };
 
+struct request;
+
 struct kind {
     const char *name;
-    int (*draw)(FILE *file, const void *request);
+    int (*draw)(FILE *file, const struct request *request);
     int first_option, last_option;
 };
 
@@ -77,9 +79,8 @@ static struct sample *load_samples(const struct request *request, bool complete_
     return samples;
 }
 
-static int draw_breakdown(FILE *file, const void *context)
+static int draw_breakdown(FILE *file, const struct request *request)
 {
-    const struct request *request = context;
     size_t count = (size_t)request->runs.count;
     struct sample *samples = load_samples(request, false);
     if (!samples)
@@ -126,9 +127,8 @@ static size_t gather_repeats(struct sample *samples, size_t count, struct lw_poi
     return point_count;
 }
 
-static int draw_scaling(FILE *file, const void *context)
+static int draw_scaling(FILE *file, const struct request *request)
 {
-    const struct request *request = context;
     struct sample *samples = load_samples(request, true);
     if (!samples)
         return -1;
@@ -158,9 +158,8 @@ static int draw_scaling(FILE *file, const void *context)
     return 0;
 }
 
-static int draw_timeline(FILE *file, const void *context)
+static int draw_timeline(FILE *file, const struct request *request)
 {
-    const struct request *request = context;
     struct lw_run *run = lw_run_load(request->runs.paths[0]);
     if (!run)
         return -1;
@@ -253,7 +252,10 @@ int lw_plot_command(int argc, char **argv)
         options, parse_option, "breakdown DIR...\nscaling DIR...\ntimeline DIR", .doc = "Plot runs as SVG."};
     struct request request = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
-    int result = lw_write_whole(request.output, request.kind->draw, &request);
+    struct lw_output output;
+    int result = lw_output_open(&output, request.output);
+    if (result == 0)
+        result = lw_output_close(&output, request.kind->draw(output.file, &request));
     free(request.title);
     return result < 0 ? lw_command_failed(argv[0]) : EXIT_SUCCESS;
 }

@@ -2,11 +2,11 @@
 
 #include "tracing/analysis/command/options.h"
 #include "tracing/analysis/commands.h"
-#include "tracing/analysis/text/output.h"
 #include "tracing/analysis/text/quantity.h"
 #include "tracing/command/commands.h"
 #include "tracing/markers.h"
 #include "tracing/support/error.h"
+#include "tracing/support/output.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -102,16 +102,19 @@ static void write_text(const struct lw_report *report, bool brief)
     lw_document_free(document);
 }
 
-static int write_page(FILE *file, const void *report)
+static int write_page(const char *path, const struct lw_report *report)
 {
-    lw_report_html(file, report);
-    return 0;
+    struct lw_output output;
+    if (lw_output_open(&output, path) < 0)
+        return -1;
+    lw_report_html(output.file, report);
+    return lw_output_close(&output, 0);
 }
 
 static int write_report(const struct request *request, const struct lw_report *report)
 {
     if (request->form == HTML)
-        return lw_write_whole(request->page, write_page, report);
+        return write_page(request->page, report);
     if (request->form == JSON)
         lw_report_json(stdout, report);
     else if (request->form == CSV)

@@ -1,7 +1,8 @@
 #include "tracing/analysis/report/report.h"
 
+#include "tracing/support/output.h"
+
 #include <inttypes.h>
-#include <string.h>
 
 void lw_report_csv_head(FILE *file)
 {
@@ -17,15 +18,6 @@ void lw_report_csv_head(FILE *file)
     putc('\n', file);
 }
 
-/* A spreadsheet would take some first characters for the start of a formula. */
-static void write_text(FILE *file, const char *text)
-{
-    fputs(*text && strchr("=+-@", *text) ? "\"'" : "\"", file);
-    for (; *text; text++)
-        fprintf(file, *text == '"' ? "\"%c" : "%c", *text);
-    putc('"', file);
-}
-
 static void write_breakdown(FILE *file, const struct lw_breakdown *breakdown)
 {
     for (int cause = 0; cause < LW_CAUSES; cause++)
@@ -38,7 +30,7 @@ void lw_report_csv(FILE *file, const struct lw_report *report)
     const struct lw_measures *measures = &report->measures;
     const struct lw_efficiency *efficiency = &measures->all.efficiency;
     fprintf(file, "%d,", LW_REPORT_SCHEMA);
-    write_text(file, run->name);
+    lw_write_csv_text(file, run->name);
     fprintf(file, ",%d,%d,%d,%d,%" PRId64, lw_run_is_complete(run), run->roster->rank_count - 1,
             measures->kinds[LW_CPU].lanes, measures->kinds[LW_CUDA].lanes, run->statistics->done);
     fprintf(file, ",%.9f,%.9f,%.6f", lw_seconds(run->roster->now),

@@ -46,8 +46,7 @@ static void state_trust(struct lw_document *document, const struct lw_run *run)
 {
     const struct lw_period *whole = &run->whole;
     lw_item(document, LABEL_COLUMNS, "Trust",
-            "Clock error at most %s; %s event%s dropped; %s of lane time and %s of the critical path "
-            "unexplained.",
+            "Clock error %s; %s event%s dropped; unexplained: %s of lane time, %s of the path.",
             lw_duration(run->clock_error).text, lw_count(run->roster->lost).text,
             lw_plural(run->roster->lost), share(&whole->lanes, whole->lanes.time[LW_UNEXPLAINED]).text,
             share(&whole->path, whole->path.time[LW_UNEXPLAINED]).text);
