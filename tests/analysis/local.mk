@@ -7,3 +7,22 @@ tests_analysis_synthesize_LDADD = tracing/libtrace.la
 unit_tests += tests/analysis/accounting-test
 tests_analysis_accounting_test_SOURCES = tests/analysis/accounting-test.c $(synthetic_sources)
 tests_analysis_accounting_test_LDADD = tracing/analysis/libanalysis.la tracing/libtrace.la $(CMOCKA_LIBS)
+
+if WITH_RUNTIME
+check_PROGRAMS += tests/analysis/workload
+tests_analysis_workload_SOURCES = tests/analysis/workload.c
+tests_analysis_workload_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+tests_analysis_workload_LDADD = $(PROGRAM_LIBS)
+
+check_LTLIBRARIES += tests/analysis/delays.la
+tests_analysis_delays_la_SOURCES = tests/analysis/delays.c
+tests_analysis_delays_la_CPPFLAGS = $(PROGRAM_CPPFLAGS) $(MPI_CFLAGS)
+tests_analysis_delays_la_LDFLAGS = -module -avoid-version -rpath /nowhere
+tests_analysis_delays_la_LIBADD = $(MPI_LIBS)
+
+benchmarks += bench-analysis
+bench-analysis: all tests/analysis/delays.la tests/analysis/synthesize tests/analysis/workload
+	$(srcdir)/tests/analysis/accuracy $(BENCHFLAGS)
+endif
+
+EXTRA_DIST += tests/analysis/accuracy

@@ -77,13 +77,18 @@ static void add_wait(struct lw_graph *graph, const struct lw_wait_event *wait)
     if (wait->reason == LW_WAIT_WINDOW)
         return;
     graph->waits++;
+    /* A callback's thread begins to wait when its task is heard of, with no work of its own before that. */
+    const struct lw_graph_task *task =
+        (size_t)wait->task < graph->tasks.count ? &graph->tasks.at[wait->task] : NULL;
+    if (task && task->done && wait->start == task->end + task->notify)
+        action->think = 0;
     action->wake = lw_later(0, wait->end - lw_later(wait->start, graph->latest_heard));
     if (wait->handle && (size_t)wait->handle < graph->handles.count) {
         action->type = LW_ACTION_WAIT_HANDLE;
         action->subject = (uint32_t)wait->handle;
         action->placements = graph->handles.at[wait->handle].placements;
         action->mode = (uint8_t)(wait->reason == LW_WAIT_UNREGISTER ? wait->mode | LW_WRITE : wait->mode);
-    } else if (wait->task && (size_t)wait->task < graph->tasks.count && graph->tasks.at[wait->task].done) {
+    } else if (task && task->done) {
         action->type = LW_ACTION_WAIT_TASK;
         action->subject = (uint32_t)wait->task;
     } else {
