@@ -103,7 +103,7 @@ static void finish(struct argp_state *state, struct lw_options *options)
         argp_error(state, "--bodies makes its own bodies, so it does not go with --input or --resume");
     if (!options->input && (options->hints.columns.width || options->hints.decimal_comma))
         argp_error(state, "--columns and --decimal-comma describe the file of --input");
-    if (options->resume && !options->output && strcmp(options->input, "-") != 0)
+    if (options->input && options->resume && !options->output && strcmp(options->input, "-") != 0)
         options->output = options->input;
     if (!options->output && (options->settings.snapshot_every > 0 || options->format != LW_FILE_FORMATS))
         argp_error(state, "--snapshot-every and --output-format need --output");

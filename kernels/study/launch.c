@@ -91,10 +91,10 @@ static void choose_lanes(struct lw_study *study, long cpu_lanes, long gpus)
     const long sharing = study->hosts ? 1 : study->clients.value[study->clients.count - 1];
     if (study->cuda_lanes < 0)
         study->cuda_lanes = cuda ? MAX(gpus / sharing, 1) : 0;
-    /* A lone client has left one core free already. */
+    /* The lone client has left one core free already, and StarPU-MPI needs a second. */
+    const long fitting = study->hosts ? cpu_lanes - 1 : MIN(cores / sharing - SPARE_CORES, cpu_lanes - 1);
     if (study->cpu_lanes < 0)
-        study->cpu_lanes =
-            cuda ? 0 : MAX(study->hosts ? cpu_lanes - 1 : MIN(cores / sharing - SPARE_CORES, cpu_lanes), 1);
+        study->cpu_lanes = cuda ? 0 : MAX(fitting, 1);
     if (gpus && study->cuda_lanes * sharing > gpus)
         lw_warn("clients will share a GPU, so more of them cannot be faster");
     if (!study->hosts && (study->cpu_lanes + study->cuda_lanes + SPARE_CORES) * sharing > cores)

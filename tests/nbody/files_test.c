@@ -271,7 +271,7 @@ static void damaged_files_give_sound_bodies_or_an_error(void **state)
         const char *source = round % 4 ? good[pick(random, COUNT(good))].text : tipsy;
         size_t size = source == tipsy ? sizeof tipsy - 1 : strlen(source);
         char bytes[256];
-        memcpy(bytes, source, size);
+        memcpy(bytes, source, size + 1);
         for (size_t edits = 1 + pick(random, 3); edits; edits--)
             bytes[pick(random, size)] = spare[pick(random, sizeof spare)];
         size -= pick(random, 4) ? 0 : pick(random, size);

@@ -36,12 +36,12 @@ matches_cpu() {
 }
 
 @test "CPU and CUDA lanes mixed match the CPU" {
-    # Each lane has 5 of the 15 pairs in each of 4 force and 2 energy passes. Only 25 other tasks exist.
+    # Each of three lanes has 5 of the 15 pairs in each of 4 force evaluations.
     LANEWAY_TRACE=trace LANEWAY_CPU_LANES=2 LANEWAY_CUDA_LANES=1 \
         clients 1 "${RUN[@]}" --precision 32 --blocks 5 --cyclic --output end >result
     matches_cpu 1e-6
     laneway-trace report trace --json >report
-    holds report '[.lanes[] | select(.tasks >= 5 * 6) | .kind] | sort == ["cpu", "cpu", "cuda"]'
+    holds report '.codelets[] | select(.name == "force_fp32").kinds | .cpu.tasks == 40 and .cuda.tasks == 20'
 }
 
 @test "compute-sanitizer finds nothing" {
