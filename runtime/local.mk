@@ -2,6 +2,7 @@
 noinst_LTLIBRARIES += runtime/libruntime.la
 runtime_libruntime_la_SOURCES = \
 	runtime/client/client.c runtime/client/client.h \
+	runtime/client/faults.c runtime/client/faults.h \
 	runtime/client/idling.c runtime/client/idling.h \
 	runtime/client/pulse.c runtime/client/pulse.h \
 	runtime/client/replicas.c runtime/client/replicas.h \
@@ -31,6 +32,7 @@ runtime_libruntime_la_SOURCES = \
 	runtime/server/recorder.c runtime/server/recorder.h \
 	runtime/server/server.c runtime/server/server.h \
 	runtime/server/timekeeper.c runtime/server/timekeeper.h \
+	runtime/server/watchdog.c runtime/server/watchdog.h \
 	runtime/server/window.c runtime/server/window.h \
 	runtime/starpu/cuda.h \
 	runtime/starpu/layouts.c runtime/starpu/layouts.h \

@@ -232,7 +232,7 @@ static void call_back(const struct lw_operation *operation)
         ending->callback(ending->argument);
     if (ending->frees_argument)
         free(ending->argument);
-    if (ending->destroys_task) {
+    if (ending->task && ending->destroys_task) {
         ending->task->destroy = 0;
         starpu_task_destroy(ending->task);
     }

@@ -1,11 +1,13 @@
 #include "runtime/client/client.h"
 
+#include "runtime/client/faults.h"
 #include "runtime/client/idling.h"
 #include "runtime/client/pulse.h"
 #include "runtime/client/replicas.h"
 #include "runtime/client/tasks.h"
 #include "runtime/client/transfers.h"
 #include "runtime/starpu/start.h"
+#include "runtime/support/fatal.h"
 #include "runtime/support/time.h"
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
@@ -43,13 +45,10 @@ struct lw_client {
     bool dismissed;
 };
 
-/* A client cannot tell anyone but the user, and MPI cannot go on without it. */
 static void check(const struct lw_client *client, int result)
 {
-    if (result >= 0)
-        return;
-    fprintf(stderr, "laneway: rank %d: %s\n", client->site->network.rank, lw_error());
-    MPI_Abort(client->site->network.control, EXIT_FAILURE);
+    if (result < 0)
+        lw_require(lw_fail(-result, "rank %d: %s", client->site->network.rank, lw_error()));
 }
 
 struct lw_client *lw_client_create(const struct lw_site *site, struct lw_doorbell *doorbell)
@@ -59,6 +58,7 @@ struct lw_client *lw_client_create(const struct lw_site *site, struct lw_doorbel
     client->transfers = (struct lw_transfers){site, doorbell, .events = &client->events};
     client->transfers.post = lw_post_open(&site->network, lw_transfers_delivered, &client->transfers);
     lw_tasks_start(site, doorbell);
+    lw_faults_watch(site);
     lw_idling_start(site->seating.communication_core >= 0);
     lw_starpu_rest(!lw_seating_lane_count(&site->seating));
     if (site->seating.lanes[LW_CUDA])
@@ -75,6 +75,7 @@ void lw_client_destroy(struct lw_client *client)
     lw_pulses_stop(client->pulses);
     lw_starpu_rest(false);
     lw_idling_stop();
+    lw_faults_unwatch();
     lw_tasks_stop();
     if (client->site->seating.lanes[LW_CUDA])
         lw_cuda_stop_timing();
@@ -128,7 +129,10 @@ static void obey(struct lw_client *client, const struct lw_command *command,
         lw_replicas_register(&command->registration, client->site->seating.lanes[LW_CUDA] > 0);
         break;
     case LW_COMMAND_DROP:
-        lw_replicas_drop(command->dropped);
+        if (command->drop.only_content)
+            lw_replicas_empty(command->drop.handle);
+        else
+            lw_replicas_drop(command->drop.handle);
         break;
     case LW_COMMAND_PING:
         send_alone(client, &LW_EVENT(CLOCK, clock, rank, .asked = batch->sent, .remote = lw_now()).header);

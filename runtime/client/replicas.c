@@ -34,6 +34,11 @@ const struct lw_replica *lw_replicas_find(int64_t id)
     return find(id);
 }
 
+void lw_replicas_empty(int64_t id)
+{
+    starpu_data_invalidate_submit(find(id)->handle);
+}
+
 void lw_replicas_drop(int64_t id)
 {
     struct lw_replica *replica = find(id);

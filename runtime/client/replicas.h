@@ -19,6 +19,8 @@ struct lw_replica {
 /* With `on_gpus`, its copies to and from GPUs are timed. */
 void lw_replicas_register(const struct lw_registration *registration, bool on_gpus);
 const struct lw_replica *lw_replicas_find(int64_t id);
+/* Gives back its memory until it is next written. */
+void lw_replicas_empty(int64_t id);
 void lw_replicas_drop(int64_t id);
 
 /* The one call that any thread may make. */

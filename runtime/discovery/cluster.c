@@ -4,6 +4,7 @@
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -25,6 +26,8 @@ static void learn_rank(struct lw_cluster *cluster, const struct lw_rank_event *e
 {
     int rank = event->header.rank;
     cluster->nodes[rank] = (struct lw_node){rank, event->host, .keeps_time = rank && event->clock == rank};
+    snprintf(cluster->nodes[rank].host_name, sizeof cluster->nodes->host_name, "%s",
+             lw_event_text(&event->header, 0));
     cluster->nodes[lw_cluster_node_of_rank(cluster, rank)] = cluster->nodes[rank];
 }
 

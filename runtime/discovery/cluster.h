@@ -16,6 +16,7 @@ enum {
 
 struct lw_node {
     int rank, host;
+    char host_name[80];
     /* Its CUDA lanes come first, as StarPU's workers do. */
     int first_lane, lanes[LW_KINDS];
     bool keeps_time; /* it is the first on a clock other than the server's */

@@ -52,7 +52,9 @@ static int describe_gpus(const struct claim *claim, const struct lw_gpus *gpus, 
 {
     struct lw_site *site = claim->site;
     site->devices = lw_allocate((size_t)share.count, sizeof *site->devices);
-    int visible = share.count ? lw_cuda_count() : 0;
+    if (share.count <= 0)
+        return 0;
+    int visible = lw_cuda_count();
     if (visible < share.count) {
         if (site->settings.cuda_lanes > 0)
             return lw_fail(ENODEV, "CUDA cannot use its GPUs: %s", lw_error());

@@ -13,6 +13,7 @@ struct lw_settings {
     int64_t server_lanes;
     int64_t gpu_share; /* percent, or 0 if there is no cap */
     int64_t window;    /* 0 for the default */
+    int64_t timeout;   /* seconds, or 0 for none */
 };
 
 /* Reads the environment, and if `warn` says so warns of unknown names in it. */

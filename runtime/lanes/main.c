@@ -10,7 +10,7 @@
 #include <err.h>
 #include <stdlib.h>
 
-const char *argp_program_version = "laneway-lanes " PACKAGE_VERSION;
+__attribute__((visibility("default"))) const char *argp_program_version = "laneway-lanes " PACKAGE_VERSION;
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {

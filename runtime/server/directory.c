@@ -7,16 +7,12 @@
 /* Below this size, relaying a handle costs more in latency than it saves in bandwidth. */
 static const int64_t RELAY_SIZE = INT64_C(256) * 1024;
 
-static uint64_t bit(int node)
-{
-    return UINT64_C(1) << node % 64;
-}
-
 void lw_copies_create(struct lw_copies *copies, int node_count)
 {
     size_t words = (size_t)node_count / 64 + 1;
-    uint64_t *sets = lw_allocate(2 * words, sizeof *sets);
-    *copies = (struct lw_copies){.current = sets, .registered = sets + words};
+    uint64_t *sets = lw_allocate(4 * words, sizeof *sets);
+    *copies = (struct lw_copies){
+        .current = sets, .registered = sets + words, .resident = sets + 2 * words, .stale = sets + 3 * words};
 }
 
 void lw_copies_destroy(struct lw_copies *copies)
@@ -32,7 +28,7 @@ void lw_copies_add(struct lw_copies *copies, int node)
         copies->holders = lw_resize(copies->holders, (size_t)copies->capacity, sizeof *copies->holders);
     }
     copies->holders[copies->count++] = node;
-    copies->current[node / 64] |= bit(node);
+    lw_set_put(copies->current, node, true);
 }
 
 void lw_copies_supersede(struct lw_copies *copies, int node)
@@ -40,13 +36,6 @@ void lw_copies_supersede(struct lw_copies *copies, int node)
     while (copies->count)
         copies->current[copies->holders[--copies->count] / 64] = 0;
     lw_copies_add(copies, node);
-}
-
-bool lw_copies_register(struct lw_copies *copies, int node)
-{
-    bool news = !(copies->registered[node / 64] & bit(node));
-    copies->registered[node / 64] |= bit(node);
-    return news;
 }
 
 int lw_copies_next_registered(const struct lw_copies *copies, int node, int node_count)

@@ -4,6 +4,7 @@
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
 
+#include <assert.h>
 #include <sys/param.h>
 #include <utlist.h>
 
@@ -15,6 +16,8 @@ struct lw_engine *lw_engine_create(const struct lw_cluster *cluster, int64_t tas
     struct lw_engine *engine = lw_allocate(1, sizeof *engine);
     engine->cluster = cluster;
     engine->outbox = lw_outbox_create(cluster->node_count);
+    engine->dismissed = lw_allocate((size_t)cluster->rank_count, sizeof *engine->dismissed);
+    engine->stale_bytes = lw_allocate((size_t)cluster->node_count, sizeof *engine->stale_bytes);
     lw_window_create(&engine->window, cluster, task_limit);
     engine->status = (struct lw_status){
         .run = {.iteration = -1, .rank_count = cluster->rank_count, .lane_count = cluster->lane_count},
@@ -32,6 +35,8 @@ void lw_engine_destroy(struct lw_engine *engine)
     for (int i = 0; i < engine->codelet_count; i++)
         lw_costs_destroy(engine->codelets[i]->costs);
     free(engine->codelets);
+    free(engine->dismissed);
+    free(engine->stale_bytes);
     lw_movement_destroy(engine);
     lw_order_destroy(&engine->order);
     lw_status_free(&engine->status);
@@ -183,6 +188,7 @@ static void hear_done(struct lw_engine *engine, struct lw_done_event *done)
 {
     struct lw_operation *operation;
     HASH_FIND(task.hh, engine->running, &done->task, sizeof done->task, operation);
+    assert(operation);
     HASH_DELETE(task.hh, engine->running, operation);
     done->heard = operation->time = engine->now;
     engine->last_done = done->task;
@@ -249,6 +255,7 @@ void lw_engine_hear(struct lw_engine *engine, const struct lw_event *record)
         hear_pulse(engine, (const struct lw_pulse *)record);
         break;
     case LW_FAREWELL_NOTICE:
+        engine->dismissed[record->rank] = true;
         engine->farewells++;
         break;
     default:

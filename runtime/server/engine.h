@@ -33,6 +33,7 @@ struct lw_engine {
     /* The number of submitted tasks that no longer count against the program's lead. */
     int64_t absorbed;
     bool stopping;
+    bool *dismissed; /* by rank */
     int farewells;
 
     struct lw_order order;
@@ -41,6 +42,7 @@ struct lw_engine {
     int64_t last_transfer, last_done, dispatched;
     int64_t held; /* tasks up to this one have had to wait for the window */
     int tag_count;
+    int64_t *stale_bytes; /* by node */
     struct lw_codelet **codelets;
     int codelet_count;
 };

@@ -2,7 +2,10 @@
 
 #include "tracing/support/error.h"
 
+#include <assert.h>
 #include <utlist.h>
+
+static const int64_t STALE_ALLOWANCE = INT64_C(64) << 20;
 
 void lw_movement_introduce(struct lw_engine *engine, const struct lw_operation *operation)
 {
@@ -81,23 +84,61 @@ static void fetch(struct lw_engine *engine, const struct lw_use *use, int destin
                        .header);
 }
 
+static void provide_replica(struct lw_engine *engine, struct lw_datum *datum, int node)
+{
+    struct lw_copies *copies = &datum->copies;
+    if (!lw_set_has(copies->registered, node))
+        lw_outbox_add(engine->outbox, node,
+                      &(struct lw_command){LW_COMMAND_REGISTER, .registration = {datum->id, datum->shape}});
+    if (!lw_set_has(copies->resident, node))
+        engine->bytes_held += datum->bytes;
+    lw_set_put(copies->registered, node, true);
+    lw_set_put(copies->resident, node, true);
+}
+
+static void mark_stale(struct lw_engine *engine, struct lw_datum *datum, int node, bool stale)
+{
+    if (lw_set_has(datum->copies.stale, node) != stale)
+        engine->stale_bytes[node] += stale ? datum->bytes : -datum->bytes;
+    lw_set_put(datum->copies.stale, node, stale);
+}
+
+/* A stale replica is likely to be filled again, so a client keeps some rather than allocate anew at every
+ * step. */
+static void supersede(struct lw_engine *engine, struct lw_datum *datum, int writer)
+{
+    for (int i = 0; i < datum->copies.count; i++) {
+        int node = datum->copies.holders[i];
+        if (node == writer || node == LW_SERVER_NODE)
+            continue;
+        if (engine->stale_bytes[node] + datum->bytes <= STALE_ALLOWANCE) {
+            mark_stale(engine, datum, node, true);
+            continue;
+        }
+        lw_outbox_add(engine->outbox, node,
+                      &(struct lw_command){LW_COMMAND_DROP, .drop = {datum->id, .only_content = true}});
+        lw_set_put(datum->copies.resident, node, false);
+        engine->bytes_held -= datum->bytes;
+    }
+    lw_copies_supersede(&datum->copies, writer);
+}
+
 void lw_movement_supply(struct lw_engine *engine, const struct lw_operation *task, int node)
 {
     for (size_t i = 0; i < task->use_count; i++) {
         const struct lw_use *use = &task->uses[i];
         struct lw_datum *datum = use->datum;
-        if (lw_copies_register(&datum->copies, node)) {
-            lw_outbox_add(
-                engine->outbox, node,
-                &(struct lw_command){LW_COMMAND_REGISTER, .registration = {datum->id, datum->shape}});
-            engine->bytes_held += datum->bytes;
-        }
-        if (use->mode & LW_READ && !lw_copies_held(&datum->copies, node)) {
-            fetch(engine, use, node, task->task.run.task);
-            lw_copies_add(&datum->copies, node);
+        if (!lw_copies_held(&datum->copies, node)) {
+            provide_replica(engine, datum, node);
+            if (use->mode)
+                mark_stale(engine, datum, node, false);
+            if (use->mode & LW_READ) {
+                fetch(engine, use, node, task->task.run.task);
+                lw_copies_add(&datum->copies, node);
+            }
         }
         if (use->mode & LW_WRITE) {
-            lw_copies_supersede(&datum->copies, node);
+            supersede(engine, datum, node);
             datum->running_writers++;
         }
         datum->running++;
@@ -108,8 +149,11 @@ static void drop(struct lw_engine *engine, struct lw_datum *datum)
 {
     int node_count = engine->cluster->node_count;
     for (int node = 0; (node = lw_copies_next_registered(&datum->copies, node, node_count));) {
-        lw_outbox_add(engine->outbox, node, &(struct lw_command){LW_COMMAND_DROP, .dropped = datum->id});
-        engine->bytes_held -= datum->bytes;
+        lw_outbox_add(engine->outbox, node,
+                      &(struct lw_command){LW_COMMAND_DROP, .drop = {.handle = datum->id}});
+        mark_stale(engine, datum, node, false);
+        if (lw_set_has(datum->copies.resident, node))
+            engine->bytes_held -= datum->bytes;
     }
     lw_copies_destroy(&datum->copies);
     lw_events_add(&engine->events, &LW_EVENT(DROP, drop, 0, .time = engine->now, .handle = datum->id).header);
@@ -160,6 +204,7 @@ void lw_movement_end(struct lw_engine *engine, int64_t id, bool receiving)
 {
     struct lw_transfer *transfer;
     HASH_FIND(hh, engine->transfers, &id, sizeof id, transfer);
+    assert(transfer);
     struct lw_datum *datum = transfer->datum;
     if ((receiving ? transfer->destination : transfer->source) == LW_SERVER_NODE) {
         datum->server_transfers--;
@@ -191,7 +236,7 @@ void lw_movement_release(struct lw_engine *engine, const struct lw_operation *re
     const struct lw_use *use = release->uses;
     bool wrote = use->mode & LW_WRITE;
     if (wrote) {
-        lw_copies_supersede(&use->datum->copies, LW_SERVER_NODE);
+        supersede(engine, use->datum, LW_SERVER_NODE);
         use->datum->made_on = LW_CPU;
     }
     engine->status.run.held--;

@@ -3,6 +3,7 @@
 #include "runtime/client/client.h"
 #include "runtime/server/recorder.h"
 #include "runtime/server/timekeeper.h"
+#include "runtime/server/watchdog.h"
 #include "runtime/support/fatal.h"
 #include "runtime/support/pace.h"
 #include "runtime/support/time.h"
@@ -29,6 +30,7 @@ struct lw_server {
     struct lw_post *post;
     struct lw_timekeeper *timekeeper;
     struct lw_recorder recorder;
+    struct lw_watchdog watchdog;
     struct lw_client *own_client;
     int64_t absorbed, stopped;
     bool unfinished; /* the last turn left tasks that could go out */
@@ -136,6 +138,15 @@ static void publish(struct lw_server *server, enum lw_run_state state)
     lw_recorder_publish(&server->recorder, server->engine, state);
 }
 
+static void check_clients(struct lw_server *server)
+{
+    int error = lw_watchdog_check(&server->watchdog, server->engine);
+    /* The journal's thread needs a moment to write what it has. */
+    if (error)
+        lw_sleep(300 * LW_MILLISECOND);
+    lw_require(error);
+}
+
 static enum lw_activity turn(struct lw_server *server)
 {
     struct lw_engine *engine = server->engine;
@@ -153,8 +164,10 @@ static enum lw_activity turn(struct lw_server *server)
     hand_back(server);
 
     lw_recorder_record(&server->recorder, engine);
-    if (lw_recorder_status_is_due(&server->recorder, engine))
+    if (lw_recorder_status_is_due(&server->recorder, engine)) {
         publish(server, LW_RUN_RUNNING);
+        check_clients(server);
+    }
     if (worked) {
         server->recorder.busy += lw_now() - start;
         return LW_WORKED;
@@ -192,6 +205,7 @@ struct lw_server *lw_server_start(const struct lw_site *site, struct lw_journal 
     *server = (struct lw_server){.site = site, .program = program, .engine = engine};
     server->post = lw_post_open(&site->network, on_delivered, engine);
     server->recorder = (struct lw_recorder){.journal = journal, .origin = site->started};
+    server->watchdog.timeout = site->settings.timeout * LW_SECOND;
     if (cluster->node_count > cluster->rank_count)
         server->own_client = lw_client_create(site, &server->doorbell);
 

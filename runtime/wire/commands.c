@@ -204,7 +204,8 @@ static void code_command(struct lw_stream *stream, unsigned parts, struct lw_com
         code_registration(&stream->coder, &command->registration);
         break;
     case LW_COMMAND_DROP:
-        command->dropped = lw_code_near(&stream->coder, command->dropped, 0);
+        command->drop.handle = lw_code_near(&stream->coder, command->drop.handle, 0);
+        command->drop.only_content = lw_code_number(&stream->coder, command->drop.only_content, 1);
         break;
     case LW_COMMAND_PING:
     case LW_COMMAND_STOP:

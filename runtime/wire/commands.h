@@ -52,6 +52,11 @@ struct lw_registration {
     struct lw_shape shape;
 };
 
+struct lw_drop {
+    int64_t handle;
+    bool only_content; /* the replica is stale, but will be used again */
+};
+
 struct lw_command {
     enum lw_command_type type;
     union {
@@ -59,7 +64,7 @@ struct lw_command {
         struct lw_transfer_order transfer;
         struct lw_definition definition;
         struct lw_registration registration;
-        int64_t dropped;
+        struct lw_drop drop;
     };
 };
 

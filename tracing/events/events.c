@@ -17,6 +17,7 @@
 const struct lw_event_description *lw_event_describe(unsigned type)
 {
     switch (type) {
+/* NOLINTBEGIN(bugprone-macro-parentheses): `fields` is a list of initializers */
 #define EVENT(number, NAME, name, tail, fields)                                                              \
     case number: {                                                                                           \
         typedef struct lw_##name##_event record;                                                             \
@@ -25,6 +26,7 @@ const struct lw_event_description *lw_event_describe(unsigned type)
         return &description;                                                                                 \
     }
 #include "tracing/events/events.def"
+        /* NOLINTEND(bugprone-macro-parentheses) */
     default:
         return NULL;
     }

@@ -1,0 +1,17 @@
+/* Notices clients that have fallen silent. Heartbeats come from a client's communication thread, so a kernel
+ * that merely runs long is no silence. */
+#ifndef LANEWAY_WATCHDOG_H
+#define LANEWAY_WATCHDOG_H
+
+#include "runtime/server/engine.h"
+
+/* Zero but for the timeout, which is 0 to wait for ever. */
+struct lw_watchdog {
+    int64_t timeout;
+    int64_t checked, awake_since;
+};
+
+/* Call several times a second. Warns once of each silence, and gives -ETIMEDOUT when one lasts too long. */
+int lw_watchdog_check(struct lw_watchdog *watchdog, const struct lw_engine *engine);
+
+#endif

@@ -1,0 +1,33 @@
+#include "tests/runtime/cases.h"
+
+static __global__ void increment_kernel(long *value)
+{
+    ++*value;
+}
+
+static __global__ void delay_kernel(unsigned long long nanoseconds)
+{
+    unsigned long long start, now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
+    do
+        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    while (now - start < nanoseconds);
+}
+
+void increment_on_gpu(void *buffers[], void *)
+{
+    increment_kernel<<<1, 1, 0, starpu_cuda_get_local_stream()>>>(
+        (long *)STARPU_VARIABLE_GET_PTR(buffers[0]));
+}
+
+void delay_on_gpu(void *[], void *arguments)
+{
+    long microseconds;
+    starpu_codelet_unpack_args(arguments, &microseconds);
+    delay_kernel<<<1, 1, 0, starpu_cuda_get_local_stream()>>>(1000ULL * microseconds);
+}
+
+void fault_on_gpu(void *[], void *)
+{
+    increment_kernel<<<1, 1, 0, starpu_cuda_get_local_stream()>>>(nullptr);
+}

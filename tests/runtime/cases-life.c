@@ -1,0 +1,145 @@
+/* How runs start, last and end. */
+#include "tests/runtime/cases.h"
+
+#include <laneway_mpi.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static void count_on_every_lane(void)
+{
+    long value = 0;
+    starpu_data_handle_t handle = register_long(&value);
+    int lanes = (int)laneway_worker_get_count();
+    for (int lane = 0; lane < lanes; lane++)
+        SUCCEEDS(laneway_task_insert(&increment, STARPU_RW, handle, STARPU_EXECUTE_ON_WORKER, lane, 0));
+    laneway_data_unregister(handle);
+    EXPECT(value == lanes);
+    printf("%d lanes\n", lanes);
+}
+
+/* The last rank stays out of Laneway, and talks to the server's program while it runs, twice over. */
+static void own_mpi(const char *unused)
+{
+    (void)unused;
+    int level = 0;
+    int rank = 0;
+    int size = 0;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &level);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    MPI_Comm part;
+    MPI_Comm_split(MPI_COMM_WORLD, rank == size - 1, rank, &part);
+    for (int round = 0; round < 2; round++) {
+        int word = round;
+        if (rank == size - 1) {
+            MPI_Send(&word, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+            continue;
+        }
+        SUCCEEDS(laneway_init_comm(part, NULL));
+        if (rank == 0) {
+            count_on_every_lane();
+            MPI_Recv(&word, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            EXPECT(word == round);
+        }
+        laneway_shutdown();
+    }
+    printf("rank %d is back\n", rank);
+    MPI_Comm_free(&part);
+    MPI_Finalize();
+}
+
+static void no_shutdown(const char *unused)
+{
+    (void)unused;
+    SUCCEEDS(laneway_init(NULL));
+    count_on_every_lane();
+}
+
+static void raise_signal(void *buffers[], void *arguments)
+{
+    (void)buffers;
+    int number = 0;
+    starpu_codelet_unpack_args(arguments, &number);
+    raise(number);
+}
+
+/* The last lane gets the signal, or on a GPU a fault. */
+static void signal_on_lane(const char *number_text)
+{
+    struct starpu_codelet doomed = {.name = "doomed", .cpu_funcs = {raise_signal}, ON_GPU(fault_on_gpu)};
+    int number = (int)strtol(number_text, NULL, 10);
+    int lane = (int)laneway_worker_get_count() - 1;
+    count_on_every_lane();
+    SUCCEEDS(laneway_task_insert(&doomed, STARPU_VALUE, &number, sizeof number, STARPU_EXECUTE_ON_WORKER,
+                                 lane, 0));
+    SUCCEEDS(laneway_task_wait_for_all());
+}
+
+static void long_task(const char *seconds)
+{
+    long microseconds = 1000000 * strtol(seconds, NULL, 10);
+    SUCCEEDS(laneway_task_insert(&delay, STARPU_VALUE, &microseconds, sizeof microseconds, 0));
+}
+
+static void idle(const char *seconds)
+{
+    count_on_every_lane();
+    sleep((unsigned)strtol(seconds, NULL, 10));
+    count_on_every_lane();
+}
+
+static void measure_memory(void *buffers[], void *arguments)
+{
+    (void)arguments;
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    *(long *)STARPU_VARIABLE_GET_PTR(buffers[0]) = usage.ru_maxrss;
+}
+
+static void print_memory(long tasks)
+{
+    struct starpu_codelet meter = {.cpu_funcs = {measure_memory}, .nbuffers = 1, .modes = {STARPU_W}};
+    starpu_data_handle_t handle = register_long(NULL);
+    SUCCEEDS(laneway_task_insert(&meter, STARPU_W, handle, STARPU_EXECUTE_ON_WORKER, 0, 0));
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    printf("%ld %ld %ld\n", tasks, usage.ru_maxrss, read_long(handle));
+    laneway_data_unregister(handle);
+}
+
+/* Ten tasks for each handle. After a tenth of the tasks and after all, prints their number and the peak
+ * memory of the server and of the first client, in KiB. */
+static void endurance(const char *count_text)
+{
+    enum {
+        HANDLES = 1000,
+        TASKS_EACH = 10
+    };
+    long rounds = strtol(count_text, NULL, 10) / HANDLES / TASKS_EACH;
+    int lanes = (int)laneway_worker_get_count();
+    for (long round = 1; round <= rounds; round++) {
+        long values[HANDLES] = {0};
+        starpu_data_handle_t handles[HANDLES];
+        for (int i = 0; i < HANDLES; i++)
+            handles[i] = register_long(&values[i]);
+        for (int i = 0; i < HANDLES * TASKS_EACH; i++)
+            SUCCEEDS(laneway_task_insert(&increment, STARPU_RW, handles[i % HANDLES],
+                                         STARPU_EXECUTE_ON_WORKER,
+                                         (i + 2 * i / (HANDLES * TASKS_EACH)) % lanes, 0));
+        for (int i = 0; i < HANDLES; i++) {
+            laneway_data_unregister(handles[i]);
+            EXPECT(values[i] == TASKS_EACH);
+        }
+        if (round == rounds / 10 || round == rounds)
+            print_memory(round * HANDLES * TASKS_EACH);
+    }
+}
+
+const struct test_case life_cases[] = {{"own-mpi", own_mpi, true},
+                                       {"no-shutdown", no_shutdown, true},
+                                       {"signal", signal_on_lane, false},
+                                       {"long-task", long_task, false},
+                                       {"idle", idle, false},
+                                       {"endurance", endurance, false},
+                                       {0}};
