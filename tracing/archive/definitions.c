@@ -158,7 +158,8 @@ static void define_gauges(struct lw_definer *definer)
     }
     LW_DEFINE(MetricClass, definer, 0, (uint8_t)carrier->count, members, OTF2_METRIC_ASYNCHRONOUS,
               OTF2_RECORDER_KIND_ABSTRACT);
-    LW_DEFINE(MetricInstance, definer, 1, 0, definer->layout->gauges, OTF2_SCOPE_LOCATION_GROUP, 0);
+    /* Records name the class itself, as ViTE crashes on an instance of it. */
+    LW_DEFINE(MetricClassRecorder, definer, 0, definer->layout->gauges);
 }
 
 int lw_definitions_write(OTF2_Archive *archive, struct lw_layout *layout, int64_t length)

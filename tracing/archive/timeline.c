@@ -170,7 +170,7 @@ static void write_mark(struct timeline *timeline, int64_t time, const struct lw_
 static void write_sample(struct timeline *timeline, uint64_t time, const struct lw_step *step,
                          const struct lw_event *event)
 {
-    const OTF2_MetricRef instance = 1;
+    const OTF2_MetricRef gauges = 0;
     const struct lw_carrier *carrier = &timeline->carriers[event->type];
     OTF2_Type types[LW_MOST_FIELDS];
     OTF2_MetricValue values[LW_MOST_FIELDS];
@@ -179,7 +179,7 @@ static void write_sample(struct timeline *timeline, uint64_t time, const struct 
         values[i].unsigned_int = (uint64_t)lw_field_get(event, carrier->fields[i].field);
     }
     add_tag(timeline, step, event);
-    RECORD(Metric, timeline, time, instance, (uint8_t)carrier->count, types, values);
+    RECORD(Metric, timeline, time, gauges, (uint8_t)carrier->count, types, values);
 }
 
 static int write_step(void *context, int64_t time, const void *item)

@@ -9,6 +9,10 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum {
+    LONGEST_NAME = 200 /* bytes; readers keep a line in a buffer of fixed size */
+};
+
 enum line {
     CONTAINER_TYPE,
     STATE_TYPE,
@@ -59,7 +63,7 @@ struct paje {
 __attribute__((format(printf, 4, 5))) static void add_line(struct paje *paje, enum line line, int64_t time,
                                                            const char *format, ...)
 {
-    char text[192];
+    char text[2 * LONGEST_NAME];
     size_t length =
         (size_t)sprintf(text, "%d %" PRId64 ".%09" PRId64 " ", line, time / 1000000000, time % 1000000000);
     va_list arguments;
@@ -77,14 +81,20 @@ static int write_line(void *context, int64_t time, const void *text)
     return 0;
 }
 
-/* The format cannot escape a quote, and has no empty name. Readers keep a line in a buffer of fixed size. */
-static void write_name(FILE *file, const char *name)
+struct name {
+    char text[LONGEST_NAME + 8];
+};
+
+/* The format cannot escape a quote, and has no empty name. */
+static struct name quoted(const char *text)
 {
-    const size_t longest = 200;
-    fputs(*name ? " \"" : " \"unnamed", file);
-    for (size_t i = 0; name[i] && (i < longest || (name[i] & 0xC0) == 0x80); i++)
-        fputc(name[i] == '"' ? '\'' : name[i], file);
-    fputc('"', file);
+    struct name name = {"\""};
+    char *end = name.text + 1;
+    text = *text ? text : "unnamed";
+    for (size_t i = 0; text[i] && (i < LONGEST_NAME || (text[i] & 0xC0) == 0x80); i++)
+        *end++ = text[i] == '"' ? '\'' : text[i];
+    *end = '"';
+    return name;
 }
 
 /* Okabe and Ito's colours, which the colour-blind can tell apart. */
@@ -114,8 +124,7 @@ static void define_regions(FILE *file, const struct lw_catalog *catalog)
     uint32_t coloured = 0;
     for (const struct lw_definition *region = lw_catalog_first(catalog, LW_REGIONS); region;
          region = lw_table_next(region)) {
-        fprintf(file, "%d r%u S", VALUE, region->index);
-        write_name(file, region->name);
+        fprintf(file, "%d r%u S %s", VALUE, region->index, quoted(region->name).text);
         if (region->type == OTF2_REGION_ROLE_TASK_WAIT)
             fputs(" \"0.35 0.35 0.45\"\n", file);
         else if (region->type == OTF2_REGION_ROLE_CODE || region->type == OTF2_REGION_ROLE_ARTIFICIAL)
@@ -126,29 +135,23 @@ static void define_regions(FILE *file, const struct lw_catalog *catalog)
             write_colour(file, coloured++);
     }
     for (enum lw_record_kind kind = LW_GET_RECORD; kind <= LW_PUT_RECORD; kind++) {
-        fprintf(file, "%d k%d S", VALUE, kind);
-        write_name(file, lw_copy_name(kind));
+        fprintf(file, "%d k%d S %s", VALUE, kind, quoted(lw_copy_name(kind)).text);
         write_colour(file, coloured++);
     }
 }
 
-static void define_all(FILE *file, const struct lw_catalog *catalog, enum lw_definition_kind kind,
-                       const char *start, const char *type)
+static void define_counters(FILE *file, const struct lw_catalog *catalog)
 {
-    for (const struct lw_definition *each = lw_catalog_first(catalog, kind); each;
-         each = lw_table_next(each)) {
-        fprintf(file, "%d %s%u %s", kind == LW_METRIC_MEMBERS ? VARIABLE_TYPE : VALUE, start, each->index,
-                type);
-        write_name(file, each->name);
-        write_colour(file, each->index);
+    const struct lw_definition *counter = lw_catalog_first(catalog, LW_METRIC_MEMBERS);
+    for (; counter; counter = lw_table_next(counter)) {
+        fprintf(file, "%d v%u L %s", VARIABLE_TYPE, counter->index, quoted(counter->name).text);
+        write_colour(file, counter->index);
     }
 }
 
 static void create(FILE *file, char type, uint32_t index, char parent_type, uint32_t parent, const char *name)
 {
-    fprintf(file, "%d 0 %c%u %c %c%u", CREATE, type - 'A' + 'a', index, type, parent_type, parent);
-    write_name(file, name);
-    fputc('\n', file);
+    fprintf(file, "%d 0 %c%u %c %c%u %s\n", CREATE, type - 'A' + 'a', index, type, parent_type, parent, quoted(name).text);
 }
 
 /* The system tree is flattened to the nodes that hold processes. A GPU's group goes with its process. */
@@ -193,10 +196,10 @@ static void count(void *context, int64_t time, const struct lw_definition *locat
 
 static void arrow(void *context, const struct lw_arrow *arrow)
 {
-    uint32_t value = arrow->communicator->index;
-    add_line(context, START_LINK, arrow->sent, "M a0 c%u l%u %" PRId64, value, arrow->from->index,
+    struct name value = quoted(arrow->communicator->name);
+    add_line(context, START_LINK, arrow->sent, "M a0 %s l%u %" PRId64, value.text, arrow->from->index,
              arrow->number);
-    add_line(context, END_LINK, arrow->received, "M a0 c%u l%u %" PRId64, value, arrow->to->index,
+    add_line(context, END_LINK, arrow->received, "M a0 %s l%u %" PRId64, value.text, arrow->to->index,
              arrow->number);
 }
 
@@ -208,8 +211,7 @@ int lw_export_paje(struct lw_input *input, FILE *file)
         return -EIO;
     write_header(file);
     define_regions(file, &input->catalog);
-    define_all(file, &input->catalog, LW_METRIC_MEMBERS, "v", "L");
-    define_all(file, &input->catalog, LW_COMMUNICATORS, "c", "M");
+    define_counters(file, &input->catalog);
     create_containers(file, &input->catalog);
     int result = lw_scene_paint(input, &painter, &paje);
     add_line(&paje, DESTROY, paje.latest, "R a0");
