@@ -42,14 +42,9 @@ tracing_libtrace_la_SOURCES = \
 tracing_libtrace_la_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS)
 tracing_libtrace_la_LIBADD = $(OTF2_LIBS) -lm
 
-bin_PROGRAMS += laneway-trace
-laneway_trace_SOURCES = \
-	tracing/command/arguments.c \
-	tracing/command/check.c \
-	tracing/command/commands.h \
-	tracing/command/export.c \
-	tracing/command/main.c \
-	tracing/command/recover.c \
+# Checking any archive, and converting it for other tools.
+noinst_LTLIBRARIES += tracing/libinspect.la
+tracing_libinspect_la_SOURCES = \
 	tracing/export/csv.c \
 	tracing/export/dot.c \
 	tracing/export/export.h \
@@ -62,7 +57,17 @@ laneway_trace_SOURCES = \
 	tracing/inspect/open.c tracing/inspect/open.h \
 	tracing/inspect/other-records.def \
 	tracing/inspect/records.c tracing/inspect/records.h
+tracing_libinspect_la_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS) $(JANSSON_CFLAGS)
+
+bin_PROGRAMS += laneway-trace
+laneway_trace_SOURCES = \
+	tracing/command/arguments.c \
+	tracing/command/check.c \
+	tracing/command/commands.h \
+	tracing/command/export.c \
+	tracing/command/main.c \
+	tracing/command/recover.c
 laneway_trace_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS) $(JANSSON_CFLAGS)
-laneway_trace_LDADD = tracing/analysis/libanalysis.la tracing/libtrace.la $(JANSSON_LIBS)
+laneway_trace_LDADD = tracing/libinspect.la tracing/analysis/libanalysis.la tracing/libtrace.la $(JANSSON_LIBS)
 
 include tests/tracing/local.mk

@@ -151,7 +151,8 @@ static void define_counters(FILE *file, const struct lw_catalog *catalog)
 
 static void create(FILE *file, char type, uint32_t index, char parent_type, uint32_t parent, const char *name)
 {
-    fprintf(file, "%d 0 %c%u %c %c%u %s\n", CREATE, type - 'A' + 'a', index, type, parent_type, parent, quoted(name).text);
+    fprintf(file, "%d 0 %c%u %c %c%u %s\n", CREATE, type - 'A' + 'a', index, type, parent_type, parent,
+            quoted(name).text);
 }
 
 /* The system tree is flattened to the nodes that hold processes. A GPU's group goes with its process. */

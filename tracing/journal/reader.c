@@ -63,8 +63,10 @@ static void scout_ahead(struct lw_journal_reader *reader)
     }
 }
 
-static void correct_times(struct lw_journal_reader *reader, struct lw_event *event)
+/* Returns whether a time lies before the run. */
+static bool correct_times(struct lw_journal_reader *reader, struct lw_event *event)
 {
+    bool early = false;
     int32_t clock = reader->clock_of[event->rank];
     if (clock && reader->scout.position < reader->cursor.position)
         scout_ahead(reader);
@@ -74,8 +76,17 @@ static void correct_times(struct lw_journal_reader *reader, struct lw_event *eve
         int64_t time = bounded(lw_field_get(event, field));
         if (clock && field->type == LW_FIELD_TIME)
             time = lw_clock_convert(&reader->clocks[clock], time, &reader->host_error);
-        lw_field_set(event, field, MAX(0, bounded(time - reader->origin)));
+        lw_field_set(event, field, bounded(time - reader->origin));
+        early |= time < reader->origin;
     }
+    return early;
+}
+
+static void move_into_run(struct lw_event *event)
+{
+    for (const struct lw_field *field = lw_event_describe(event->type)->fields; field->name; field++)
+        if (lw_field_is_time(field) && lw_field_get(event, field) < 0)
+            lw_field_set(event, field, 0);
 }
 
 static bool raise_to(int64_t *time, int64_t least)
@@ -114,8 +125,7 @@ static bool repair(struct lw_event *event)
     case LW_WAIT_EVENT:
         return raise_to(&LW_AS(wait, event)->end, LW_AS(wait, event)->start);
     case LW_COPY_EVENT:
-        return raise_to(&LW_AS(copy, event)->end, LW_AS(copy, event)->start) ||
-               LW_AS(copy, event)->start == 0;
+        return raise_to(&LW_AS(copy, event)->end, LW_AS(copy, event)->start);
     case LW_SEND_EVENT:
         return raise_to(&LW_AS(send, event)->done, LW_AS(send, event)->posted);
     case LW_RECEIVE_EVENT:
@@ -168,13 +178,16 @@ static void take_in(struct lw_journal_reader *reader, struct lw_event *event)
     } else if (event->type == LW_DEVICE_CLOCK_EVENT) {
         raise_to(&reader->device_error, LW_AS(device_clock, event)->error);
     }
-    correct_times(reader, event);
+    bool early = correct_times(reader, event);
+    /* A client may well begin its start-up before the server does. */
+    reader->repairs += repair(event) || (early && event->type != LW_PHASE_EVENT);
+    if (early)
+        move_into_run(event);
     reader->ended = event->type == LW_END_EVENT;
     if (event->type == LW_LOST_EVENT)
         note_loss(reader, LW_AS(lost, event));
     else if (!reader->lost_told && event->type == LW_DONE_EVENT)
         reader->latest_loss.time = LW_AS(done, event)->heard;
-    reader->repairs += repair(event);
 }
 
 /* 1 once the header has been read, 0 while the file is too short for one, or an error. */

@@ -29,6 +29,17 @@ void lw_remove_tree(const char *path)
     nftw(path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
 }
 
+static int start_writing(const char *path, const struct stat *facts, int type, struct FTW *place)
+{
+    (void)facts, (void)place;
+    int file = type == FTW_F ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file >= 0) {
+        sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+        close(file);
+    }
+    return 0;
+}
+
 static int sync_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
 {
     (void)facts, (void)type, (void)place;
@@ -42,6 +53,8 @@ static int sync_entry(const char *path, const struct stat *facts, int type, stru
 
 int lw_sync_tree(const char *path)
 {
+    /* With all files under way, the file system commits once rather than once for each. */
+    nftw(path, start_writing, OPEN_DIRECTORIES, FTW_PHYS);
     int error = nftw(path, sync_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
     if (error < 0)
         error = errno;
