@@ -105,8 +105,9 @@ int lw_bodies_read(struct lw_bodies *bodies, const char *path, const struct lw_b
 
 static char *path_for(const char *pattern, double step)
 {
-    const char *mark = strstr(pattern, "{step}");
-    return mark ? lw_format("%.*s%06.0f%s", (int)(mark - pattern), pattern, step, mark + strlen("{step}"))
+    const char *mark = strstr(pattern, LW_STEP_MARK);
+    return mark ? lw_format("%.*s" LW_STEP_FORMAT "%s", (int)(mark - pattern), pattern, step,
+                            mark + strlen(LW_STEP_MARK))
                 : lw_format("%s", pattern);
 }
 

@@ -4,6 +4,9 @@
 
 #include "kernels/bodies/table.h"
 
+#define LW_STEP_MARK "{step}"
+#define LW_STEP_FORMAT "%06.0f"
+
 enum lw_file_format {
     LW_TABLE,
     LW_CSV,
@@ -21,8 +24,8 @@ enum lw_file_format lw_file_format_for(const char *path);
 /* The content tells the format. "-" is the standard input. `bodies` is clear before, and after an error. */
 int lw_bodies_read(struct lw_bodies *bodies, const char *path, const struct lw_body_table_hints *hints);
 
-/* The file holds either what it held before or all of the new content, whenever the process dies. "{step}"
- * in the path stands for the step. */
+/* The file holds either what it held before or all of the new content, whenever the process dies.
+ * LW_STEP_MARK in the path stands for the step. */
 int lw_bodies_write(const struct lw_bodies *bodies, const char *path, enum lw_file_format format);
 
 /* Fails now if writing is bound to fail later, and changes nothing. */

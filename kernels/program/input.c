@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <string.h>
 
 static struct lw_settings defaults_for(const struct lw_options *options)
 {
@@ -34,11 +35,26 @@ static int check_resumable(const struct lw_options *options, struct lw_settings 
     return 0;
 }
 
-static int read_file(struct lw_bodies *bodies, const struct lw_options *options)
+/* A snapshot with its step in its name is one of a series, which goes on rather than being overwritten. */
+static void continue_series(struct lw_options *options, double step)
+{
+    char digits[32];
+    const int length = snprintf(digits, sizeof digits, LW_STEP_FORMAT, step);
+    const char *found = strstr(basename(options->input), digits);
+    if (!found)
+        return;
+    snprintf(options->series, sizeof options->series, "%.*s" LW_STEP_MARK "%s", (int)(found - options->input),
+             options->input, found + length);
+    options->output = options->series;
+}
+
+static int read_file(struct lw_bodies *bodies, struct lw_options *options)
 {
     int result = lw_bodies_read(bodies, options->input, &options->hints);
     if (!result)
         result = lw_bodies_fit(bodies->count);
+    if (!result && options->resume && options->output == options->input)
+        continue_series(options, bodies->settings.step);
     if (result || options->resume)
         return result ? result : check_resumable(options, &bodies->settings);
     /* A new run keeps a snapshot's physics and clock, but not its schedule. */
@@ -47,7 +63,7 @@ static int read_file(struct lw_bodies *bodies, const struct lw_options *options)
     return 0;
 }
 
-int lw_input_load(struct lw_bodies *bodies, const struct lw_options *options)
+int lw_input_load(struct lw_bodies *bodies, struct lw_options *options)
 {
     int result = options->input ? read_file(bodies, options) : lw_bodies_fit(options->bodies);
     if (result)

@@ -4,7 +4,7 @@
 #include "kernels/program/options.h"
 
 /* Reads or makes the bodies, settles every setting but the starting energy, and checks all that can be
- * checked before the run. */
-int lw_input_load(struct lw_bodies *bodies, const struct lw_options *options);
+ * checked before the run. A resumed run may get its output here. */
+int lw_input_load(struct lw_bodies *bodies, struct lw_options *options);
 
 #endif

@@ -3,8 +3,11 @@
 
 #include "kernels/bodies/files.h"
 
+#include <limits.h>
+
 struct lw_options {
     const char *input, *output; /* or NULL */
+    char series[PATH_MAX];      /* holds `output`, if that was worked out */
     bool resume;
     struct lw_body_table_hints hints;
     enum lw_file_format format;

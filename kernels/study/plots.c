@@ -29,7 +29,7 @@ static void plot_lines(FILE *file, const struct lw_study *study, struct lw_chart
     if (guide)
         series[count++] = *guide;
     chart.x_label = "clients";
-    chart.log_x = true;
+
     lw_chart_lines(file, &chart, series, count);
 }
 
@@ -52,17 +52,17 @@ static struct lw_point node_hours_of(const struct lw_study *study, struct lw_cas
 
 void lw_plot_time(FILE *file, const struct lw_study *study)
 {
-    plot_lines(file, study,
-               (struct lw_chart){"Time of the stepping loop", .y_label = "seconds", .log_y = true}, LW_RIVALS,
-               time_of, NULL);
+    plot_lines(
+        file, study,
+        (struct lw_chart){"Time of the stepping loop", .y_label = "seconds", .log_x = true, .log_y = true},
+        LW_RIVALS, time_of, NULL);
 }
 
 void lw_plot_speedup(FILE *file, const struct lw_study *study)
 {
     const double least = study->clients.value[0], most = study->clients.value[study->clients.count - 1];
     const struct lw_point ideal[] = {{.x = least, .y = 1}, {.x = most, .y = most / least}};
-    plot_lines(file, study,
-               (struct lw_chart){"Speed-up over the fewest clients", .y_label = "speed-up", .log_y = true},
+    plot_lines(file, study, (struct lw_chart){"Speed-up over the fewest clients", .y_label = "speed-up"},
                LW_RIVALS, speedup_of, &(struct lw_series){"ideal", ideal, 2, true});
 }
 
@@ -70,16 +70,16 @@ void lw_plot_ratio(FILE *file, const struct lw_study *study)
 {
     const struct lw_point level[] = {{.x = study->clients.value[0], .y = 1},
                                      {.x = study->clients.value[study->clients.count - 1], .y = 1}};
-    plot_lines(
-        file, study,
-        (struct lw_chart){"Server-client against full MPI", .y_label = "Laneway's time / StarPU-MPI's"}, 1,
-        lw_study_ratio, &(struct lw_series){"level", level, 2, true});
+    plot_lines(file, study,
+               (struct lw_chart){"Server-client against full MPI", .y_label = "Laneway's time / StarPU-MPI's",
+                                 .log_x = true},
+               1, lw_study_ratio, &(struct lw_series){"level", level, 2, true});
 }
 
 void lw_plot_node_hours(FILE *file, const struct lw_study *study)
 {
     plot_lines(file, study,
-               (struct lw_chart){"Cost of a run, with the server", .y_label = "node-hours", .log_y = true},
+               (struct lw_chart){"Cost of a run, with the server", .y_label = "node-hours", .log_x = true},
                LW_RIVALS, node_hours_of, NULL);
 }
 

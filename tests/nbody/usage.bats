@@ -42,6 +42,10 @@ load helpers
     [[ $(echo at-*) == 'at-000002 at-000004 at-000005' ]]
     laneway-nbody --bodies 50 --steps 5 --output unbroken
     agree unbroken at-000005 0
+    rm at-000004 at-000005
+    laneway-nbody --resume at-000002
+    [[ $(echo at-*) == 'at-000002 at-000004 at-000005' ]]
+    agree unbroken at-000005 1e-8
 }
 
 @test "a killed run resumes on other clients, and ends like an unbroken one" {
