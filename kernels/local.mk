@@ -12,7 +12,7 @@ kernels_libnbody_a_SOURCES = \
 	kernels/engine/engine.h \
 	kernels/force/advance.h kernels/force/attract_template.h kernels/force/bind_template.h \
 	kernels/force/avx2.c kernels/force/avx512.c kernels/force/portable.c \
-	kernels/force/device.h kernels/force/force.c kernels/force/force.h \
+	kernels/force/device.h kernels/force/force.c kernels/force/force.h kernels/force/templates.h \
 	kernels/program/input.c kernels/program/input.h \
 	kernels/program/main.c \
 	kernels/program/options.c kernels/program/options.h \

@@ -191,12 +191,11 @@ static int assume_columns(struct reader *reader, size_t width)
             width, COLUMNS_ADVICE,
             lines->fields.delimited ? ". Decimal commas need semicolons between values, and --decimal-comma"
                                     : "");
-    for (const struct heading *heading = reader->headings; heading < reader->headings + reader->heading_count;
-         heading++)
-        if (heading->words == width)
+    for (size_t i = 0; i < reader->heading_count; i++)
+        if (reader->headings[i].words == width)
             lw_warn("line %zu is taken for a title, and the columns for %sm x y z vx vy vz; --columns names "
                     "others",
-                    heading->line, width > LW_QUANTITIES ? "id " : "");
+                    reader->headings[i].line, width > LW_QUANTITIES ? "id " : "");
     reader->assumed = true;
     return lw_columns_parse(&reader->columns,
                             width > LW_QUANTITIES ? "id,m,x,y,z,vx,vy,vz" : "m,x,y,z,vx,vy,vz");

@@ -1,9 +1,4 @@
-/* An lw_attract called NAMED(attract), included once for each instruction set and precision.
- *
- * For both precisions the includer defines TARGET, the attribute that enables the instructions, and HELD,
- * the number of bodies whose sums fit in registers. For each it defines REAL, VECTOR, NAMED(name),
- * NAMED(total) to add up a vector, and NAMED(inverse_cube) to give 1 / (CUBE_SCALE r^3) from r^2. Those
- * macros are undefined again at the end.
+/* An lw_attract, for templates.h.
  *
  * Block b is copied, a tile at a time, into a form that stays in the first-level cache. Block a's bodies
  * sweep over it, HELD at once. Sums run in the working precision for a thousand terms at most. */

@@ -7,6 +7,7 @@
 
 #define TARGET __attribute__((target("avx512f")))
 #define HELD 4
+#define CUBE_SCALE_FP32 1.5
 
 typedef __m512 floats;
 typedef __m512d doubles;
@@ -39,19 +40,7 @@ TARGET static inline double total_fp64(doubles vector)
     return _mm512_reduce_add_pd(vector);
 }
 
-#define REAL float
-#define VECTOR floats
-#define NAMED(name) name##_fp32
-#define CUBE_SCALE 1.5
-#include "kernels/force/attract_template.h"
-
-#define REAL double
-#define VECTOR doubles
-#define NAMED(name) name##_fp64
-#define CUBE_SCALE 1.0
-#include "kernels/force/attract_template.h" // NOLINT(readability-duplicate-include)
-
-#include "kernels/force/bind_template.h"
+#include "kernels/force/templates.h"
 
 static bool usable(void)
 {

@@ -1,5 +1,4 @@
-/* An lw_bind called bind_fp64, included once for each instruction set. The includer defines TARGET, the
- * vector type `doubles`, total_fp64, and inverse_root_fp64 to give 1 / r from any positive r^2. */
+/* An lw_bind, for templates.h. */
 #include "kernels/force/force.h"
 
 #include <math.h>

@@ -5,6 +5,7 @@
 
 #define TARGET
 #define HELD 2
+#define CUBE_SCALE_FP32 1.0
 
 typedef float floats __attribute__((vector_size(16)));
 typedef double doubles __attribute__((vector_size(16)));
@@ -34,19 +35,7 @@ static inline double total_fp64(doubles vector)
     return vector[0] + vector[1];
 }
 
-#define REAL float
-#define VECTOR floats
-#define NAMED(name) name##_fp32
-#define CUBE_SCALE 1.0
-#include "kernels/force/attract_template.h"
-
-#define REAL double
-#define VECTOR doubles
-#define NAMED(name) name##_fp64
-#define CUBE_SCALE 1.0
-#include "kernels/force/attract_template.h" // NOLINT(readability-duplicate-include)
-
-#include "kernels/force/bind_template.h"
+#include "kernels/force/templates.h"
 
 static bool usable(void)
 {

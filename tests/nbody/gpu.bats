@@ -31,8 +31,8 @@ matches_cpu() {
     LANEWAY_TRACE=trace LANEWAY_CPU_LANES=0 LANEWAY_CUDA_LANES=1 \
         clients 2 "${RUN[@]}" --precision 64 --blocks 4 --cyclic --output end >result
     matches_cpu 1e-13
-    laneway-trace report trace --json >report
-    holds report '[.lanes[] | select(.kind == "cuda" and .tasks >= 5 * 4)] | length == 2'
+    laneway-trace report trace --json >traced
+    holds traced '[.lanes[] | select(.kind == "cuda" and .tasks >= 5 * 4)] | length == 2'
 }
 
 @test "CPU and CUDA lanes mixed match the CPU" {
@@ -40,8 +40,8 @@ matches_cpu() {
     LANEWAY_TRACE=trace LANEWAY_CPU_LANES=2 LANEWAY_CUDA_LANES=1 \
         clients 1 "${RUN[@]}" --precision 32 --blocks 5 --cyclic --output end >result
     matches_cpu 1e-6
-    laneway-trace report trace --json >report
-    holds report '.codelets[] | select(.name == "force_fp32").kinds | .cpu.tasks == 40 and .cuda.tasks == 20'
+    laneway-trace report trace --json >traced
+    holds traced '.codelets[] | select(.name == "force_fp32").kinds | .cpu.tasks == 40 and .cuda.tasks == 20'
 }
 
 @test "compute-sanitizer finds nothing" {

@@ -72,8 +72,7 @@ load helpers
     local run=(--bodies 1001 --steps 4 --dt 0.01 --precision 64 --blocks 13 --json)
     laneway-nbody "${run[@]}" --output ours >ours.json
     STARPU_NCPU=1 STARPU_NCUDA=0 STARPU_WORKERS_NOBIND=1 \
-        ranks 2 sh -c 'STARPU_HOME=$PWD/$OMPI_COMM_WORLD_RANK exec "$@"' sh \
-        laneway-nbody-mpi "${run[@]}" --snapshot-every 3 --output twin >twin.json
+        ranks 2 laneway-nbody-mpi "${run[@]}" --snapshot-every 3 --output twin >twin.json
     agree ours twin 1e-13
     holds twin.json ".cpu_lanes == 2 and (.energy_end | near($(jq .energy_end ours.json); 1e-13))"
 }
