@@ -1,6 +1,7 @@
 /* The accounting against streams whose answers are worked out by hand. */
 #include "tests/analysis/synthetic.h"
 #include "tracing/analysis/accounting/accounting.h"
+#include "tracing/analysis/text/quantity.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -192,6 +193,162 @@ static void late_events_change_nothing(void **state)
     assert_int_equal(late.lanes.time[LW_RUNTIME], prompt.lanes.time[LW_RUNTIME]);
 }
 
+/* The tests below spell their events out: one client with two lanes, ready at 1 ms, and two handles. */
+
+#define FEED(...) lw_accounting_feed(result.accounting, &LW_EVENT(__VA_ARGS__).header)
+
+static void begin_by_hand(struct result *result)
+{
+    begin(result);
+    feed(result, &LW_EVENT(RUN, run, 0, .ranks = 2, .lanes = 2).header, 0);
+    for (int lane = 0; lane < 2; lane++)
+        feed(result, &LW_EVENT(LANE, lane, 1, .lane = lane, .device = -1).header, 0);
+    feed(result, &LW_EVENT(READY, ready, 0, MS).header, 0);
+}
+
+static void submit(struct result *result, int64_t time, int64_t task, int64_t handle, int thread)
+{
+    struct lw_events events = {0};
+    struct lw_access access = {.handle = handle, .mode = LW_WRITE};
+    feed(result,
+         lw_events_add_tail(&events, &LW_EVENT(SUBMIT, submit, 0, time, task, .thread = thread).header,
+                            &access, sizeof access),
+         0);
+    lw_events_free(&events);
+}
+
+/* The task is queued at once, and heard of 1 ms after its end. */
+static void place_and_run(struct result *result, int64_t placed, int64_t task, int lane,
+                          struct lw_interval kernel, int64_t held_by)
+{
+    feed(result, &LW_EVENT(DISPATCH, dispatch, 0, placed, task, .held_by = held_by, .client = 1).header, 0);
+    feed(result,
+         &LW_EVENT(DONE, done, 1, task, placed, placed, kernel.start, kernel.start, kernel.start,
+                   kernel.start, kernel.end, kernel.end, kernel.end + MS, .lane = lane)
+              .header,
+         0);
+}
+
+static void a_task_behind_a_held_handle_waits_for_the_program(void **state)
+{
+    (void)state;
+    struct result result;
+    begin_by_hand(&result);
+    submit(&result, 2 * MS, 1, 1, 0);
+    FEED(RELEASE, release, 0, 50 * MS, 1, .mode = LW_WRITE);
+    place_and_run(&result, 51 * MS, 1, 0, (struct lw_interval){51 * MS, 60 * MS}, 0);
+    FEED(WAIT, wait, 0, 52 * MS, 61 * MS, .reason = LW_WAIT_ALL);
+    FEED(END, end, 0, 61 * MS);
+    finish(&result);
+    assert_breakdown(&result.path, (struct lw_breakdown){{[LW_COMPUTE] = 9 * MS,
+                                                          [LW_STARTUP] = MS,
+                                                          [LW_APPLICATION] = 49 * MS,
+                                                          [LW_DISPATCH] = MS,
+                                                          [LW_COMPLETION] = MS}});
+    assert_int_equal(result.lanes.time[LW_APPLICATION], 2 * 49 * MS);
+    assert_int_equal(result.lanes.time[LW_IMBALANCE], 9 * MS);
+}
+
+static void the_path_follows_the_window_and_callbacks_and_leaves_out_lookups(void **state)
+{
+    (void)state;
+    struct result result;
+    begin_by_hand(&result);
+    FEED(PHASE, phase, 0, MS, 2 * MS, LW_PHASE_LOOKUP);
+    submit(&result, 2 * MS, 1, 1, 0);
+    submit(&result, 2 * MS, 2, 2, 0);
+    place_and_run(&result, 2 * MS, 1, 0, (struct lw_interval){2 * MS, 12 * MS}, 0);
+    place_and_run(&result, 13 * MS, 2, 1, (struct lw_interval){13 * MS, 23 * MS}, 1);
+    FEED(WAIT, wait, 0, 24 * MS, 24 * MS, .task = 2, .thread = 1, .reason = LW_WAIT_TASK);
+    submit(&result, 26 * MS, 3, 1, 1);
+    place_and_run(&result, 26 * MS, 3, 0, (struct lw_interval){26 * MS, 36 * MS}, 0);
+    FEED(WAIT, wait, 0, 2 * MS, 37 * MS, .reason = LW_WAIT_ALL);
+    FEED(END, end, 0, 37 * MS);
+    finish(&result);
+    assert_breakdown(&result.path, (struct lw_breakdown){{[LW_COMPUTE] = 30 * MS,
+                                                          [LW_STARTUP] = 2 * MS,
+                                                          [LW_APPLICATION] = 2 * MS,
+                                                          [LW_COMPLETION] = 3 * MS}});
+    /* Lane 1 waits for room while task 1 runs, and lane 0 until the server has heard of it. */
+assert_int_equal(result.lanes.time[LW_DISPATCH], 10 * MS + MS);
+}
+
+static void a_wait_for_one_handle_is_not_charged_to_another_s_task(void **state)
+{
+    (void)state;
+    struct result result;
+    begin_by_hand(&result);
+    submit(&result, MS, 1, 1, 0);
+    place_and_run(&result, MS, 1, 0, (struct lw_interval){MS, 40 * MS}, 0);
+    FEED(WAIT, wait, 0, 40 * MS, 42 * MS, .handle = 2, .reason = LW_WAIT_ACQUIRE, .mode = LW_READ);
+    FEED(END, end, 0, 42 * MS);
+    finish(&result);
+    assert_int_equal(result.path.time[LW_APPLICATION], 39 * MS);
+}
+
+static void time_after_a_loss_is_unexplained(void **state)
+{
+    (void)state;
+    struct result result;
+    begin_by_hand(&result);
+    submit(&result, MS, 1, 1, 0);
+    submit(&result, MS, 2, 1, 0);
+    place_and_run(&result, MS, 1, 0, (struct lw_interval){MS, 10 * MS}, 0);
+    FEED(LOST, lost, 0, 12 * MS, 5, LW_LOST_LIMIT);
+    FEED(END, end, 0, 100 * MS);
+    finish(&result);
+    assert_int_equal(result.path.time[LW_UNEXPLAINED], 90 * MS);
+    assert_int_equal(result.lanes.time[LW_UNEXPLAINED], 2 * 90 * MS);
+}
+
+static void a_running_task_counts_before_it_ends(void **state)
+{
+    (void)state;
+    struct result result;
+    begin_by_hand(&result);
+    submit(&result, MS, 1, 1, 0);
+    FEED(DISPATCH, dispatch, 0, MS, 1, .client = 1);
+    FEED(RUNNING, running, 1, 2 * MS, 1, 0);
+    assert_int_equal(lw_accounting_oldest_task(result.accounting).task, 1);
+    assert_int_equal(lw_accounting_lane(result.accounting, 0, 50 * MS).time[LW_COMPUTE], 48 * MS);
+    assert_int_equal(lw_accounting_lane(result.accounting, 1, 50 * MS).time[LW_IMBALANCE], 49 * MS);
+    assert_int_equal(lw_accounting_total(result.accounting, 0).time[LW_COMPUTE], 0);
+    finish(&result);
+}
+
+/* More pauses than the accounting remembers, with a lane that never gets a task. */
+static void an_unused_lane_is_charged_over_a_long_run(void **state)
+{
+    (void)state;
+    const int64_t count = 40000;
+    struct result result;
+    begin_by_hand(&result);
+    for (int64_t task = 1, time = MS; task <= count; task++, time += 10 * MS) {
+        submit(&result, time + 2 * MS, task, 1, 0);
+        place_and_run(&result, time + 2 * MS, task, 0, (struct lw_interval){time + 2 * MS, time + 9 * MS}, 0);
+        FEED(WAIT, wait, 0, time + 2 * MS, time + 10 * MS, .reason = LW_WAIT_ALL);
+    }
+    finish(&result);
+    assert_breakdown(&result.lanes, (struct lw_breakdown){{[LW_COMPUTE] = count * 7 * MS,
+                                                           [LW_STARTUP] = 2 * MS,
+                                                           [LW_APPLICATION] = count * 4 * MS,
+                                                           [LW_COMPLETION] = count * 2 * MS,
+                                                           [LW_IMBALANCE] = count * 7 * MS}});
+}
+
+static void quantities_have_three_digits(void **state)
+{
+    (void)state;
+    assert_string_equal(lw_duration(999).text, "999 ns");
+    assert_string_equal(lw_duration(999600).text, "1.00 ms");
+    assert_string_equal(lw_duration(100 * MS).text, "100 ms");
+    assert_string_equal(lw_duration(-99960).text, "-100 us");
+    assert_string_equal(lw_duration(1234 * (int64_t)LW_SECOND).text, "1234 s");
+    assert_string_equal(lw_bytes(1500).text, "1.50 kB");
+    assert_string_equal(lw_count(-123456).text, "-123,456");
+    assert_string_equal(lw_percent(1e-5).text, "<0.1%");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +358,13 @@ int main(void)
         cmocka_unit_test(a_barrier_makes_a_slow_lane_the_others_imbalance),
         cmocka_unit_test(a_full_window_is_dispatch_for_the_lane_and_compute_for_the_path),
         cmocka_unit_test(late_events_change_nothing),
+        cmocka_unit_test(a_task_behind_a_held_handle_waits_for_the_program),
+        cmocka_unit_test(the_path_follows_the_window_and_callbacks_and_leaves_out_lookups),
+        cmocka_unit_test(a_wait_for_one_handle_is_not_charged_to_another_s_task),
+        cmocka_unit_test(time_after_a_loss_is_unexplained),
+        cmocka_unit_test(a_running_task_counts_before_it_ends),
+        cmocka_unit_test(an_unused_lane_is_charged_over_a_long_run),
+        cmocka_unit_test(quantities_have_three_digits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

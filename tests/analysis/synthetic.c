@@ -88,7 +88,8 @@ static void discover_rank(struct model *model, int rank)
     int host = rank ? rank - 1 : 0;
     char *name = lw_format("node%d", host);
     EMIT_TEXTS(0,
-               LW_EVENT(RANK, rank, rank, .host = host, .cores = (int)set->lanes + 1, .numa_nodes = 1,
+               LW_EVENT(RANK, rank, rank, .host = host,
+                        .cores = set->oversubscribed ? 1 : (int)set->lanes + 1, .numa_nodes = 1,
                         .crowded = set->oversubscribed != 0, .oversubscribed = set->oversubscribed != 0),
                name);
     free(name);
@@ -117,7 +118,8 @@ static void define_codelet(struct model *model, int codelet)
     free(name);
     for (int rank = 1; rank < model->rank_count; rank++)
         for (int kind = set->gpus == set->lanes; kind <= (set->gpus > 0); kind++)
-            EMIT(set->startup, ELIGIBILITY, eligibility, rank, codelet, kind, LW_ELIGIBLE);
+            EMIT(set->startup, ELIGIBILITY, eligibility, rank, codelet, kind,
+                 set->masked && kind == LW_CPU ? LW_MASKED : LW_ELIGIBLE);
 }
 
 static void start(struct model *model)
@@ -290,9 +292,11 @@ static void stop(struct model *model)
 {
     wait_until(model, model->all_heard, LW_WAIT_ALL, 0, 0);
     fetch(model, 1, 0, 0, model->program);
-    wait_until(model, replica_of(model, 1, 0)->written, LW_WAIT_UNREGISTER, 0, 1);
+    int64_t home = lw_later(model->program, replica_of(model, 1, 0)->written);
     flush(model, INT64_MAX);
-    for (int handle = 1; handle <= model->handle_count; handle++)
+    EMIT(home, DROP, drop, 0, home, 1);
+    wait_until(model, home, LW_WAIT_UNREGISTER, 0, 1);
+    for (int handle = 2; handle <= model->handle_count; handle++)
         EMIT(model->program, DROP, drop, 0, model->program, handle);
     int64_t end = model->program + model->set.shutdown;
     EMIT(end, PHASE, phase, 0, model->program, end, LW_PHASE_SHUTDOWN);

@@ -39,7 +39,8 @@ enum synthetic_shape {
     SETTING(step, 0, "tasks in an iteration, or 0 for no marks")                                             \
     SETTING(barrier, 0, "the program waits for all after this many tasks, or 0 for only at the end")         \
     SETTING(late, 0, "how much later than it happened a SEND is reported")                                   \
-    SETTING(oversubscribed, 0, "1 if the lanes share cores")
+    SETTING(masked, 0, "1 if no codelet may run on CPU lanes")                                               \
+    SETTING(oversubscribed, 0, "1 if each client's lanes share one core")
 
 struct synthetic {
     enum synthetic_shape shape;

@@ -12,7 +12,7 @@
     SETTING(width, 1, "tasks in a step")                                                                     \
     SETTING(bytes, 1024, "a handle's size")                                                                  \
     SETTING(kernel, 2000, "a kernel's time")                                                                 \
-    SETTING(odd, 0, "what the codelet of odd steps takes longer")                                            \
+    SETTING(second, 0, "what the second codelet takes longer; each has two steps in turn")                   \
     SETTING(slow, 0, "what kernels take longer on lane 0")                                                   \
     SETTING(think, 0, "the program's time before each step")                                                 \
     SETTING(pin, 0, "1 to pin tasks to the lanes in turn")                                                   \
@@ -77,13 +77,15 @@ static void kernel(void *buffers[], void *arguments)
         .cpu_funcs = {kernel}, .cuda_funcs = {kernel}, .nbuffers = STARPU_VARIABLE_NBUFFERS, .name = (label) \
     }
 
-static struct starpu_codelet codelets[] = {CODELET("even"), CODELET("odd")};
+static struct starpu_codelet codelets[] = {CODELET("first"), CODELET("second")};
 
 static void submit(starpu_data_handle_t *handles, long step, long column)
 {
     long width = settings.width;
     int lane = (int)((step * width + column) % laneway_worker_get_count());
-    long length = settings.kernel + step % 2 * settings.odd + (settings.pin && lane == 0 ? settings.slow : 0);
+    long codelet = step / 2 % 2;
+    long length =
+        settings.kernel + codelet * settings.second + (settings.pin && lane == 0 ? settings.slow : 0);
     struct starpu_data_descr uses[4] = {{handles[0], STARPU_RW}};
     int count = 1;
     if (width > 1) {
@@ -93,7 +95,7 @@ static void submit(starpu_data_handle_t *handles, long step, long column)
                 uses[count++] = (struct starpu_data_descr){handles[step % 2 * width + near], STARPU_R};
     }
     /* Without a pin, the arguments end before the lane. */
-    if (laneway_task_insert(&codelets[step % 2], STARPU_DATA_MODE_ARRAY, uses, count, STARPU_VALUE, &length,
+    if (laneway_task_insert(&codelets[codelet], STARPU_DATA_MODE_ARRAY, uses, count, STARPU_VALUE, &length,
                             sizeof length, settings.pin ? STARPU_EXECUTE_ON_WORKER : 0, lane, 0) < 0)
         error(EXIT_FAILURE, 0, "%s", laneway_last_error());
 }

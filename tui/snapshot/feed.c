@@ -34,15 +34,6 @@ void lw_feed_free(struct lw_feed *feed)
     free(feed);
 }
 
-static int64_t latest_time(const struct lw_event *event)
-{
-    int64_t latest = 0;
-    for (const struct lw_field *field = lw_event_describe(event->type)->fields; field->name; field++)
-        if (lw_field_is_time(field))
-            latest = MAX(latest, lw_field_get(event, field));
-    return latest;
-}
-
 static void look_ahead(struct lw_feed *feed)
 {
     struct lw_events *ahead = &feed->ahead;
@@ -65,7 +56,7 @@ int lw_feed_next(struct lw_feed *feed, int64_t until, const struct lw_event **ev
         return feed->result = lw_source_next(feed->source, event);
     size_t after = feed->passed;
     const struct lw_event *next = lw_events_next(feed->ahead.bytes, feed->ahead.size, &after);
-    if (latest_time(next) > until)
+    if (lw_latest_time(next) > until)
         return 0;
     feed->passed = after;
     *event = next;

@@ -31,7 +31,9 @@ void lw_accounting_free(struct lw_accounting *accounting)
         return;
     accounting->lanes.listener = NULL;
     settle_what_is_known(accounting);
-    lw_tasks_free(accounting);
+    lw_recent_free(&accounting->ended);
+    lw_recent_free(&accounting->used);
+    lw_recent_free(&accounting->arrived);
     lw_program_free(accounting);
     lw_replicas_free(&accounting->replicas);
     lw_lanes_free(&accounting->lanes);

@@ -46,6 +46,25 @@ const struct lw_latch *lw_latch_latest(struct lw_latch *const *latches, int coun
     return latest;
 }
 
+void lw_recent_add(struct lw_recent_latches *recent, int64_t id, struct lw_latch *latch)
+{
+    size_t slot = (size_t)id % LW_RECENT_LATCHES;
+    recent->ids[slot] = id;
+    lw_latch_replace(&recent->latches[slot], latch);
+}
+
+struct lw_latch *lw_recent_find(const struct lw_recent_latches *recent, int64_t id)
+{
+    size_t slot = (size_t)id % LW_RECENT_LATCHES;
+    return recent->ids[slot] == id ? recent->latches[slot] : NULL;
+}
+
+void lw_recent_free(struct lw_recent_latches *recent)
+{
+    for (size_t slot = 0; slot < LW_RECENT_LATCHES; slot++)
+        lw_latch_drop(recent->latches[slot]);
+}
+
 static void append(struct lw_job **list, struct lw_job *job)
 {
     DL_APPEND(*list, job);

@@ -24,6 +24,16 @@ struct lw_job {
     struct lw_job *older, *newer; /* among all that wait */
 };
 
+enum {
+    LW_RECENT_LATCHES = 1 << 10
+};
+
+/* The latches of the latest ids, which later events may name. Zero is empty. */
+struct lw_recent_latches {
+    int64_t ids[LW_RECENT_LATCHES];
+    struct lw_latch *latches[LW_RECENT_LATCHES];
+};
+
 /* Zero is empty. */
 struct lw_jobs {
     struct lw_job *runnable, *waiting;
@@ -42,6 +52,11 @@ const struct lw_latch *lw_latch_latest(struct lw_latch *const *latches, int coun
 
 /* One piece of the latch's work has ended; with a zero mark, it will never be known how. */
 void lw_latch_open(struct lw_jobs *jobs, struct lw_latch *latch, struct lw_mark mark, int64_t released);
+
+void lw_recent_add(struct lw_recent_latches *recent, int64_t id, struct lw_latch *latch);
+/* NULL for an id that is unknown or forgotten. */
+struct lw_latch *lw_recent_find(const struct lw_recent_latches *recent, int64_t id);
+void lw_recent_free(struct lw_recent_latches *recent);
 
 void lw_jobs_add(struct lw_jobs *jobs, struct lw_job *job);
 /* Runs what can run. While more than `most_waiting` jobs wait, the oldest goes on without its latch. */

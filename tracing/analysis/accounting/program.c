@@ -130,14 +130,14 @@ static void settle_wait(struct lw_job *job, void *context)
 
 static struct lw_latch *if_heard_during(struct lw_latch *latch, const struct lw_wait_event *wait)
 {
-    return latch && latch->heard > wait->start && latch->heard <= wait->end ? latch : NULL;
+    return latch && latch->heard >= wait->start && latch->heard <= wait->end ? latch : NULL;
 }
 
-/* The latest report is the answer unless the server heard it while the thread was waking. */
+/* Of the tasks that the server heard of together, the one that finished last. */
 static struct lw_latch *last_task_heard(const struct lw_accounting *accounting,
                                         const struct lw_wait_event *wait)
 {
-    struct lw_latch *found = if_heard_during(accounting->latest_task, wait);
+    struct lw_latch *found = NULL;
     for (int lane = 0; lane < accounting->lanes.count; lane++) {
         struct lw_latch *last = if_heard_during(accounting->lanes.accounts[lane].last, wait);
         if (last && (!found || last->heard > found->heard ||
@@ -147,11 +147,12 @@ static struct lw_latch *last_task_heard(const struct lw_accounting *accounting,
     return found;
 }
 
-/* The transfer that brought the awaited handle to the server during the wait, or NULL. */
-static struct lw_latch *arrival(struct lw_accounting *accounting, const struct lw_wait_event *wait)
+static struct lw_latch *awaited_task(const struct lw_accounting *accounting, const struct lw_wait_event *wait)
 {
-    struct lw_tracked_handle *handle = lw_table_find(&accounting->replicas.handles, wait->handle);
-    return handle ? if_heard_during(lw_replica_written(handle, 0), wait) : NULL;
+    if (wait->handle)
+        return if_heard_during(lw_recent_find(&accounting->used, wait->handle), wait);
+    return wait->task ? if_heard_during(lw_recent_find(&accounting->ended, wait->task), wait)
+                      : last_task_heard(accounting, wait);
 }
 
 static void set_thread_latch(struct lw_accounting *accounting, int id, struct lw_latch *resumed)
@@ -165,10 +166,8 @@ static void set_thread_latch(struct lw_accounting *accounting, int id, struct lw
 
 void lw_program_wait(struct lw_accounting *accounting, const struct lw_wait_event *event)
 {
-    struct lw_latch *transfer = arrival(accounting, event);
-    struct lw_latch *awaited = transfer ? transfer : lw_tasks_ended(accounting, event->task);
-    if (!awaited || awaited->heard < event->start)
-        awaited = last_task_heard(accounting, event);
+    struct lw_latch *transfer = if_heard_during(lw_recent_find(&accounting->arrived, event->handle), event);
+    struct lw_latch *awaited = transfer ? transfer : awaited_task(accounting, event);
     if (!accounting->in_flight) {
         enum lw_cause waking = awaited ? LW_COMPLETION : LW_DISPATCH;
         lw_lanes_idle_from(&accounting->lanes, event->start, transfer ? LW_NETWORK : waking);

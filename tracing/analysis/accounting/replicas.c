@@ -94,11 +94,6 @@ void lw_replica_write(struct lw_tracked_handle *handle, int rank, struct lw_latc
     replica->read = NULL;
 }
 
-struct lw_latch *lw_replica_written(struct lw_tracked_handle *handle, int rank)
-{
-    return replica_of(handle, rank)->written;
-}
-
 void lw_replicas_copy(struct lw_replicas *replicas, const struct lw_copy_event *copy)
 {
     struct channel *channel =

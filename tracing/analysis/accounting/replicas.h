@@ -31,8 +31,6 @@ void lw_replicas_free(struct lw_replicas *replicas);
 struct lw_latch *lw_replica_read(struct lw_tracked_handle *handle, int rank, struct lw_latch **written);
 void lw_replica_write(struct lw_tracked_handle *handle, int rank, struct lw_latch *ended,
                       struct lw_latch **before);
-/* The end of the latest write, or NULL. */
-struct lw_latch *lw_replica_written(struct lw_tracked_handle *handle, int rank);
 
 void lw_replicas_copy(struct lw_replicas *replicas, const struct lw_copy_event *copy);
 /* Widens `copying` by the handle's host-GPU copies that ended within `wait`, with the copies that they

@@ -107,7 +107,7 @@ static void add_phase(struct lw_roster *roster, const struct lw_phase_event *eve
     roster->ranks[event->header.rank].phase_time[event->phase] += event->end - event->start;
 }
 
-static int64_t latest_time(const struct lw_event *event)
+int64_t lw_latest_time(const struct lw_event *event)
 {
     const struct lw_event_description *description = lw_event_describe(event->type);
     int64_t latest = 0;
@@ -126,7 +126,7 @@ void lw_roster_feed(struct lw_roster *roster, const struct lw_event *event)
             begin(roster, fields);
         return;
     }
-    roster->now = lw_later(roster->now, latest_time(event));
+    roster->now = lw_later(roster->now, lw_latest_time(event));
     switch (event->type) {
     case LW_PROPERTY_EVENT:
         add_property(roster, event);
@@ -153,7 +153,7 @@ void lw_roster_feed(struct lw_roster *roster, const struct lw_event *event)
         add_verdict(roster, fields);
         break;
     case LW_READY_EVENT:
-        roster->ready = latest_time(event);
+        roster->ready = lw_latest_time(event);
         break;
     case LW_LOST_EVENT:
         roster->lost += ((const struct lw_lost_event *)fields)->count;

@@ -55,6 +55,9 @@ struct lw_roster {
 void lw_roster_feed(struct lw_roster *roster, const struct lw_event *event);
 void lw_roster_free(struct lw_roster *roster);
 
+/* The latest of an event's times, or 0. */
+int64_t lw_latest_time(const struct lw_event *event);
+
 /* "?" for an unknown codelet. */
 const char *lw_roster_codelet_name(const struct lw_roster *roster, int codelet);
 /* An lw_verdict on the lane for the codelet, or -1. */

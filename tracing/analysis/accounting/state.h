@@ -19,10 +19,6 @@ struct lw_origin {
     struct lw_latch *latches[LW_ORIGIN_LATCHES];
 };
 
-enum {
-    LW_RECENT_TASKS = 1 << 14
-};
-
 struct lw_open_transfer;
 
 struct lw_accounting {
@@ -34,12 +30,9 @@ struct lw_accounting {
     struct lw_replicas replicas;
     struct lw_table tasks, transfers, threads;
 
-    /* The ends of tasks that were lately reported, by id, and of the latest. */
-    struct {
-        int64_t task;
-        struct lw_latch *ended;
-    } recent[LW_RECENT_TASKS];
-    struct lw_latch *latest_task;
+    /* The ends of tasks by id. By handle, those of its latest task and of its latest transfer to the server:
+     * the handle itself may be dropped before the program's wait for it is written. */
+    struct lw_recent_latches ended, used, arrived;
     int64_t latest_end, in_flight;
 
     struct lw_open_transfer *unclaimed; /* ordered since the latest dispatch */
@@ -58,7 +51,7 @@ struct lw_accounting {
 /* program.c */
 void lw_program_begin(struct lw_accounting *accounting);
 void lw_program_phase(struct lw_accounting *accounting, const struct lw_phase_event *phase);
-void lw_program_wait(struct lw_accounting *accounting, const struct lw_wait_event *wait);
+void lw_program_wait(struct lw_accounting *accounting, const struct lw_wait_event *event);
 void lw_program_release(struct lw_accounting *accounting, const struct lw_release_event *release);
 struct lw_latch *lw_program_latch(const struct lw_accounting *accounting, int thread);
 /* The chain of the present, supposing that nothing more is reported and the rest is due to `cause`. */
@@ -74,11 +67,8 @@ void lw_tasks_submit(struct lw_accounting *accounting, const struct lw_submit_ev
 void lw_tasks_dispatch(struct lw_accounting *accounting, const struct lw_dispatch_event *dispatch);
 void lw_tasks_running(struct lw_accounting *accounting, const struct lw_running_event *running);
 void lw_tasks_done(struct lw_accounting *accounting, const struct lw_done_event *done);
-/* The end of a task that was lately reported, or NULL. */
-struct lw_latch *lw_tasks_ended(const struct lw_accounting *accounting, int64_t task);
 /* Gives up on the tasks that have not been reported. */
 void lw_tasks_abandon(struct lw_accounting *accounting);
-void lw_tasks_free(struct lw_accounting *accounting);
 
 /* transfers.c */
 void lw_transfers_order(struct lw_accounting *accounting, const struct lw_transfer_event *event);

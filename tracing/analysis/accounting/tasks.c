@@ -108,7 +108,7 @@ void lw_tasks_dispatch(struct lw_accounting *accounting, const struct lw_dispatc
     if (task->asked > task->submit.time)
         pass_on_release(accounting, task);
     struct lw_latch **latches = task->job.latches;
-    latches[LW_WINDOW_LATCH] = lw_latch_hold(lw_tasks_ended(accounting, dispatch->held_by));
+    latches[LW_WINDOW_LATCH] = lw_latch_hold(lw_recent_find(&accounting->ended, dispatch->held_by));
 
     lw_origin_copy(&accounting->latest_origin,
                    &(struct lw_origin){task->asked, {latches[LW_PROGRAM_LATCH], latches[LW_WINDOW_LATCH]}});
@@ -131,18 +131,11 @@ void lw_tasks_running(struct lw_accounting *accounting, const struct lw_running_
                                                                              .cause = LW_COMPUTE};
 }
 
-struct lw_latch *lw_tasks_ended(const struct lw_accounting *accounting, int64_t task)
-{
-    size_t slot = (size_t)task % LW_RECENT_TASKS;
-    return accounting->recent[slot].task == task ? accounting->recent[slot].ended : NULL;
-}
-
 static void remember(struct lw_accounting *accounting, const struct task *task)
 {
-    size_t slot = (size_t)task->done.task % LW_RECENT_TASKS;
-    accounting->recent[slot].task = task->done.task;
-    lw_latch_replace(&accounting->recent[slot].ended, task->ended);
-    lw_latch_replace(&accounting->latest_task, task->ended);
+    lw_recent_add(&accounting->ended, task->done.task, task->ended);
+    for (size_t index = 0; index < task->use_count; index++)
+        lw_recent_add(&accounting->used, task->uses[index].access.handle, task->ended);
     accounting->latest_end = lw_later(accounting->latest_end, task->done.end);
     task->ended->heard = task->done.heard;
     task->ended->released = task->done.finished;
@@ -272,11 +265,4 @@ void lw_tasks_abandon(struct lw_accounting *accounting)
             retire(accounting, task, (struct lw_mark){0});
     }
     accounting->in_flight = 0;
-}
-
-void lw_tasks_free(struct lw_accounting *accounting)
-{
-    for (size_t slot = 0; slot < LW_RECENT_TASKS; slot++)
-        lw_latch_drop(accounting->recent[slot].ended);
-    lw_latch_drop(accounting->latest_task);
 }

@@ -151,7 +151,10 @@ void lw_transfers_receive(struct lw_accounting *accounting, const struct lw_rece
     struct lw_open_transfer *transfer = lw_table_find(&accounting->transfers, receive->transfer);
     if (!transfer)
         return;
-    transfer->receive.ended->heard = receive->done;
+    if (receive->header.rank == 0) {
+        transfer->receive.ended->heard = receive->done;
+        lw_recent_add(&accounting->arrived, transfer->event.handle, transfer->receive.ended);
+    }
     report(accounting, &transfer->receive, receive->queued, receive->posted, receive->done);
 }
 

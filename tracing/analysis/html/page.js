@@ -8,6 +8,7 @@ const COMPUTE = 0;
 const STRIDE = 32; // pieces between running totals
 const AXIS_HEIGHT = 24;
 const PATH_HEIGHT = 30;
+const COLUMN = 3; // pixels that spans too short to draw are summed over
 const SHORTEST_VIEW = 200; // nanoseconds
 
 // Reads the numbers that page.c writes: five bits to a character, lowest first.
@@ -138,28 +139,32 @@ function drawPiece(track, piece, x, width, top, height) {
         context.fillText(name, x + 4, top + height / 2 + 1);
 }
 
-function drawColumn(sums, total, x, top, height) {
+function drawColumn(track, x, width, top, height) {
+    const total = timeAt(x + width) - timeAt(x);
+    const sums = track.addBetween(timeAt(x), timeAt(x + width), new Float64Array(CAUSES));
     for (let cause = 0, y = top + height; cause < CAUSES; cause++) {
         const part = (sums[cause] / total) * height;
         if (part < 0.02)
             continue;
         context.fillStyle = run.causes[cause].colour;
-        context.fillRect(x, (y -= part), 1, part);
+        context.fillRect(x, (y -= part), width, part);
     }
 }
 
 function drawTrack(track, top, height) {
-    const sums = new Float64Array(CAUSES);
     const right = view.left + view.width;
     context.textAlign = "left";
     for (let x = view.left; x < right && track.count; ) {
         const piece = track.find(timeAt(x));
-        const width = Math.min(right, Math.floor(placeOf(track.times[piece + 1]) + 1e-6)) - x;
-        if (width >= 1)
+        const whole = Math.min(right, Math.floor(placeOf(track.times[piece + 1]) + 1e-6)) - x;
+        // Beside a long piece, columns are one pixel wide, so that its edges stay sharp.
+        const long = placeOf(track.times[Math.min(piece + 2, track.count)]) - placeOf(track.times[piece]) > 2 * COLUMN;
+        const width = whole >= 1 && long ? whole : Math.min(right - x, long ? 1 : COLUMN);
+        if (width === whole)
             drawPiece(track, piece, x, width, top, height);
         else
-            drawColumn(track.addBetween(timeAt(x), timeAt(x + 1), sums.fill(0)), timeAt(x + 1) - timeAt(x), x, top, height);
-        x += Math.max(1, width);
+            drawColumn(track, x, width, top, height);
+        x += width;
     }
 }
 

@@ -93,7 +93,7 @@ void lw_svg_text(FILE *file, double x, double y, const char *anchor, const char 
 
 double lw_svg_text_width(const char *text)
 {
-    return text ? 6.6 * lw_text_columns(text, strlen(text)) : 0;
+    return text ? 7 * lw_text_columns(text, strlen(text)) : 0;
 }
 
 void lw_svg_box(FILE *file, double x, double y, double width, double height, const char *colour)
@@ -149,7 +149,7 @@ double lw_legend_place(struct lw_legend *legend, double sample, const char *name
         legend->y += LW_SVG_LINE;
     }
     double x = legend->x;
-    legend->x += width + 12;
+    legend->x += width + 14;
     return x;
 }
 

@@ -54,7 +54,7 @@ static void draw_pieces(struct plot *plot, const struct lw_track *track, size_t 
 /* Where spans are too many to draw, each column's height is divided among their causes. */
 static void draw_columns(struct plot *plot, const struct lw_track *track, double top, double height)
 {
-    const int step = 2;
+    const int step = 4;
     for (int column = 0; column < PLOT_WIDTH; column += step) {
         struct lw_breakdown sum = {0};
         lw_track_sum(track, (struct lw_interval){time_at(plot, column), time_at(plot, column + step)}, &sum);
@@ -62,9 +62,8 @@ static void draw_columns(struct plot *plot, const struct lw_track *track, double
         for (int cause = 0; cause < LW_CAUSES; cause++) {
             double part = height * lw_breakdown_share(&sum, sum.time[cause]);
             y -= part;
-            /* The overlap keeps viewers from showing seams. */
             if (part > 0.02)
-                draw_box(plot, cause, column, fmin(step + 0.6, PLOT_WIDTH - column), y, part);
+                draw_box(plot, cause, column, step, y, part);
         }
     }
 }
@@ -109,7 +108,8 @@ void lw_chart_timeline(FILE *file, const char *title, const struct lw_run *run, 
     double bottom = top + PATH_ROW + row * run->roster->lane_count + 2;
     /* A first pass, with no file, finds the labels' width and the legend's entries. */
     struct plot plot = {.range = range};
-    plot.left = LW_SVG_MARGIN + 7 + label_lanes(&plot, run, top, row);
+    /* Columns on whole pixels show no seams. */
+    plot.left = LW_SVG_MARGIN + 7 + ceil(label_lanes(&plot, run, top, row));
     draw_tracks(&plot, run, top, row);
 
     double width = plot.left + PLOT_WIDTH + 2 * LW_SVG_MARGIN;

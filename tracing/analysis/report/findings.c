@@ -5,7 +5,6 @@
 #include "tracing/analysis/text/quantity.h"
 #include "tracing/support/error.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -65,8 +64,7 @@ static const char *crowding_note(const struct lw_roster *roster)
 {
     for (int rank = 0; rank < roster->rank_count; rank++)
         if (roster->ranks[rank].crowded)
-            return " Laneway's threads had no cores of their own, which slows every step: one CPU lane fewer "
-                   "for each client (--cpu-lanes) gives them one.";
+            return " Laneway's own threads had to share cores with lanes, which slows every step.";
     return "";
 }
 
@@ -82,9 +80,9 @@ static bool check_server(const struct search *search)
         return false;
     int64_t each = busy / measures->all.tasks;
     finding->evidence =
-        lw_format("Its communication thread was busy for %s, %s for each task, while %d lanes could take a "
-                  "task every %s.",
-                  lw_duration(busy).text, lw_duration(each).text, search->used_lanes,
+        lw_format("Its communication thread was busy for %s, %s for each task, while the lanes could take "
+                  "one every %s.",
+                  lw_duration(busy).text, lw_duration(each).text,
                   lw_duration(measures->all.compute / measures->all.tasks / search->used_lanes).text);
     finding->cure =
         lw_format("Merge tasks until each runs for %s or more, or use fewer lanes.%s",
@@ -92,21 +90,22 @@ static bool check_server(const struct search *search)
     return true;
 }
 
-static bool check_round_trips(const struct search *search, unsigned causes, int64_t lost)
+/* How often the critical path goes through a wait of the program's. */
+static int64_t count_waits(const struct lw_run *run)
 {
-    int64_t waits = search->run->graph.waits;
+    int64_t waits = 0;
+    for (size_t index = 0; index < run->path.pieces.count; index++)
+        waits += run->path.pieces.at[index].cause == LW_COMPLETION && !run->path.pieces.at[index].task;
+    return lw_earlier(waits, run->graph.waits);
+}
+
+static void check_round_trips(const struct search *search, int64_t waits, unsigned causes, int64_t lost)
+{
     int64_t tasks = search->measures->all.tasks;
-    int64_t on_path = 0;
-    const struct lw_track *path = &search->run->path;
-    for (size_t index = 0; index < path->pieces.count; index++)
-        on_path += path->pieces.at[index].cause == LW_COMPLETION && !path->pieces.at[index].task;
-    waits = lw_earlier(waits, on_path);
-    if (waits < 2 || waits * TASKS_PER_WAIT * search->used_lanes < tasks)
-        return false;
     struct lw_finding *finding =
         add(search, "round_trips", "The program waits for results too often", lost, causes);
     if (!finding)
-        return false;
+        return;
     finding->evidence =
         lw_format("It waited %s times for %s tasks. Each time the lanes stood still for %s, while "
                   "the news went to the server and the next commands came back.",
@@ -114,7 +113,6 @@ static bool check_round_trips(const struct search *search, unsigned causes, int6
     finding->cure =
         lw_format("%s", "Submit further ahead: drop laneway_task_wait_for_all and synchronous tasks from "
                         "the loop, since handles already order the tasks, and acquire results less often.");
-    return true;
 }
 
 static void check_task_size(const struct search *search, unsigned causes, int64_t lost)
@@ -124,10 +122,11 @@ static void check_task_size(const struct search *search, unsigned causes, int64_
     if (!finding)
         return;
     int64_t kernel = all->compute / all->tasks;
-    double overhead = lw_ratio(lost, lw_later(1, search->path[LW_COMPUTE]));
-    int64_t cost = lw_later(all->exposed_cost, 0);
-    if (search->path[LW_COMPUTE] > lost / 100)
-        cost = (int64_t)((double)kernel * overhead);
+    int64_t on_path = 0;
+    for (size_t index = 0; index < search->run->path.pieces.count; index++)
+        on_path += search->run->path.pieces.at[index].cause == LW_COMPUTE;
+    /* The path holds each task of a chain, or one lane's part of them. */
+    int64_t cost = lost / lw_later(on_path, all->tasks / search->used_lanes);
     finding->evidence = lw_format("A kernel runs for %s on average, and orchestration adds about %s to each.",
                                   lw_duration(kernel).text, lw_duration(cost).text);
     finding->cure = lw_format("Use larger blocks or merge tasks: at %s each, overhead falls to 10%%.%s",
@@ -143,8 +142,11 @@ static void check_overhead(const struct search *search)
         causes |= ONLY(LW_DISPATCH);
         lost += search->path[LW_DISPATCH];
     }
-    if (check_round_trips(search, causes, lost))
+    int64_t waits = count_waits(search->run);
+    if (waits > 1 && waits * TASKS_PER_WAIT * search->used_lanes >= search->measures->all.tasks) {
+        check_round_trips(search, waits, causes, lost);
         lost = causes = 0;
+    }
     check_task_size(search, causes | ONLY(LW_RUNTIME), lost + search->path[LW_RUNTIME]);
 }
 

@@ -20,8 +20,11 @@ static void name_largest_loss(struct lw_document *document, const struct lw_repo
     const struct lw_period *whole = &report->run->whole;
     if (report->findings.list.count) {
         const struct lw_finding *finding = &report->findings.list.at[0];
-        lw_item(document, LABEL_COLUMNS, "Largest loss", "%s: %s, or %s of the run.", finding->title,
-                lw_duration(finding->lost).text, share(&whole->path, finding->lost).text);
+        bool second = whole->path.time[LW_STARTUP] > finding->lost;
+        lw_item(document, LABEL_COLUMNS, "Largest loss", "%s: %s, or %s of the run%s%s%s.", finding->title,
+                lw_duration(finding->lost).text, share(&whole->path, finding->lost).text,
+                second ? " (next to start-up's " : "",
+                second ? lw_duration(whole->path.time[LW_STARTUP]).text : "", second ? ")" : "");
         lw_item(document, LABEL_COLUMNS, "What to do", "%s", finding->cure);
         return;
     }
@@ -46,7 +49,7 @@ static void state_trust(struct lw_document *document, const struct lw_run *run)
 {
     const struct lw_period *whole = &run->whole;
     lw_item(document, LABEL_COLUMNS, "Trust",
-            "Clock error %s; %s event%s dropped; unexplained: %s of lane time, %s of the path.",
+            "Clock error %s; %s event%s dropped; %s unexplained (%s of the critical path).",
             lw_duration(run->clock_error).text, lw_count(run->roster->lost).text,
             lw_plural(run->roster->lost), share(&whole->lanes, whole->lanes.time[LW_UNEXPLAINED]).text,
             share(&whole->path, whole->path.time[LW_UNEXPLAINED]).text);

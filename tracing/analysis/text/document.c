@@ -257,7 +257,7 @@ static void write_html_table(const struct lw_document *document)
     for (size_t index = 0; index < document->cells.count; index++) {
         const struct cell *cell = &document->cells.at[index];
         if (!cell->column)
-            fputs(row++ ? "\n<tr>" : "<tr>", file);
+            fputs(row++ ? "</tr>\n<tr>" : "<tr>", file);
         fprintf(file, "<%s%s>", row == 1 ? "th" : "td", cell->right ? " class=\"figure\"" : "");
         if (cell->colour)
             fprintf(file, "<span class=\"bar\" style=\"--share:%.4f;background:%s\"></span>", cell->share,

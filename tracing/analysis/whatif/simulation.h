@@ -79,13 +79,13 @@ int64_t lw_simulation_kernel(const struct lw_simulation *simulation, const struc
 /* clients.c */
 void lw_clients_begin(struct lw_simulation *simulation);
 void lw_clients_free(struct lw_simulation *simulation);
-/* The commands arrive after `delivery`. */
-void lw_clients_run(struct lw_simulation *simulation, uint32_t task, int rank, int64_t delivery);
+/* Orders a task and its transfers, with commands that arrive after `delivery`. */
+void lw_clients_run(struct lw_simulation *simulation, uint32_t id, int rank, int64_t delivery);
 /* The node that ends when the program may use the handle. */
-uint32_t lw_clients_acquire(struct lw_simulation *simulation, uint32_t handle, unsigned mode,
-                            int64_t delivery);
-void lw_clients_ready(struct lw_simulation *simulation, uint32_t node);
-void lw_clients_ended(struct lw_simulation *simulation, uint32_t node);
+uint32_t lw_clients_acquire(struct lw_simulation *simulation, uint32_t id, unsigned mode, int64_t delivery);
+/* What happens to a node, and to a lane. */
+void lw_clients_ready(struct lw_simulation *simulation, uint32_t id);
+void lw_clients_ended(struct lw_simulation *simulation, uint32_t id);
 void lw_clients_lane_free(struct lw_simulation *simulation, int lane);
 bool lw_clients_hold(const struct lw_simulation *simulation, uint32_t handle, int rank);
 

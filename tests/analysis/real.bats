@@ -1,0 +1,73 @@
+# Real runs. A busy machine stretches any row, so each planted delay is only asserted to be there.
+
+load ../support/common
+load ../support/hosts
+load checks
+
+setup() {
+    needs workload
+}
+
+# record DIR CLIENTS PROGRAM...
+record() {
+    laneway-run --clients "$2" --cpu-lanes 1 --cuda-lanes 0 --trace "$1" -- "${@:3}"
+}
+
+# The row has at least 90% of these seconds, and more than any other of the steady state.
+leads() {
+    report_holds "$1" ".steady.critical_path_s | .$2 >= 0.9 * $3 and .$2 == ([.[]] | max)"
+}
+
+@test "a delay in the program is application time" {
+    record run 1 workload --steps 10 --wait 1 --think 50000
+    leads run application 0.5
+    report_holds run '.findings[0].name == "starved" and (.iterations | length) == 10'
+}
+
+@test "a delay in sending commands is dispatch time, which whatif can take away" {
+    # A sanitizer's library has to come first.
+    record run 1 env ASAN_OPTIONS="${ASAN_OPTIONS-}:verify_asan_link_order=0" DELAY_DISPATCH=50000 \
+        LD_PRELOAD="$BUILD_DIR/tests/analysis/.libs/delays.so" workload --steps 10 --wait 1
+    leads run dispatch 0.5
+    laneway-trace whatif --json --free-dispatch run | holds '.replayed_s - .predictions[0].makespan_s >= 0.45'
+}
+
+@test "a slow lane is compute time, and is named" {
+    record run 2 workload --steps 12 --pin 1 --slow 100000
+    leads run compute 0.6
+    # shellcheck disable=SC2016
+    report_holds run '.makespan_s as $length | (.critical_path_s | add | near($length)) and (.lane_time_s | add | near(2 * $length))
+        and any(.findings[]; .name == "straggler" and (.evidence | startswith("Lane 0 ")))
+        and .bytes.client_to_client == 11 * 1024'
+}
+
+@test "a limited link is network time" {
+    hosts_start 2
+    hosts_limit 40mbit
+    on_host alpha laneway-run --hosts "$HOSTS" --cpu-lanes 1 --cuda-lanes 0 --trace run -- \
+        workload --steps 4 --pin 1 --bytes 1000000
+    hosts_stop
+    leads run network 0.8
+    report_holds run '.findings[0].name == "slow_link" and .clock_error_s > 0'
+}
+
+@test "a delay in host-GPU copies is device_copy time" {
+    needs_gpu
+    laneway-run --clients 1 --cpu-lanes 1 --cuda-lanes 1 --trace run -- env DELAY_COPY=50000 DELAY_COPY_BYTES=100000 \
+        LD_PRELOAD="$BUILD_DIR/tests/analysis/.libs/delays.so" workload --steps 10 --pin 1 --bytes 100000
+    leads run device_copy 0.45
+}
+
+@test "more lanes than cores are found" {
+    taskset -c "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" \
+        laneway-run --clients 2 --cpu-lanes 2 --cuda-lanes 0 --trace run -- workload --steps 4 --width 8 --kernel 20000
+    report_holds run 'any(.findings[]; .name == "oversubscribed" and (.evidence | contains("4 lanes on 1 core,")))'
+}
+
+@test "a program that runs alone is reported and replayed" {
+    LANEWAY_TRACE=run LANEWAY_CPU_LANES=1 LANEWAY_CUDA_LANES=0 workload --steps 10 --width 3
+    report_holds run '.tasks == 30 and .lane_time_s.compute >= 0.059'
+    laneway-trace whatif --json --speedup 2 run | holds '.replayed_s - .predictions[0].makespan_s >= 0.01'
+    run -1 laneway-trace whatif --clients 2 run
+    said "ran without clients"
+}
