@@ -270,7 +270,7 @@ static void the_path_follows_the_window_and_callbacks_and_leaves_out_lookups(voi
                                                           [LW_APPLICATION] = 2 * MS,
                                                           [LW_COMPLETION] = 3 * MS}});
     /* Lane 1 waits for room while task 1 runs, and lane 0 until the server has heard of it. */
-assert_int_equal(result.lanes.time[LW_DISPATCH], 10 * MS + MS);
+    assert_int_equal(result.lanes.time[LW_DISPATCH], 10 * MS + MS);
 }
 
 static void a_wait_for_one_handle_is_not_charged_to_another_s_task(void **state)
