@@ -16,7 +16,7 @@ static void assert_round_trip(struct lw_events events)
     assert_int_equal(read_run("run", &before), 0);
     assert_same_events(&before, &events);
     convert("run");
-    assert_int_not_equal(access("run/" LW_JOURNAL_FILE, F_OK), 0);
+    assert_int_equal(unlink("run/" LW_JOURNAL_FILE), 0);
     assert_int_equal(read_run("run", &after), 0);
     assert_same_events(&after, &before);
     assert_int_equal(archive_property("run", LW_REPAIRS_PROPERTY), 0);

@@ -76,9 +76,9 @@ static void a_damaged_journal_gives_a_valid_archive_of_what_is_sound(void **stat
         write_journal("run", &events, events.size);
         bool damaged = read_run("run", &sound) < 0;
         refused += damaged;
-        assert_int_equal(lw_convert("run", NULL, &conversion) == 0, sound.size > 0);
-        assert_int_equal(access(JOURNAL, F_OK) == 0, damaged || !sound.size);
+        assert_int_equal(lw_convert("run", "run", &conversion) == 0, sound.size > 0);
         if (sound.size) {
+            assert_int_equal(*conversion.damage != 0, damaged);
             assert_no_faults("run");
             if (read_run("run", &archived) < 0)
                 fail_msg("round %lu: %s", (unsigned long)round, lw_error());
@@ -187,17 +187,15 @@ static void fill_the_disk(bool for_good)
     int result = lw_journal_close(journal);
     setrlimit(RLIMIT_FSIZE, &limit);
     assert_int_equal(result, for_good ? -EFBIG : 0);
-    if (for_good) {
-        /* The record that was cut in two and the END are neither there nor counted. */
-        events.size -= sizeof(struct lw_end_event);
+    if (for_good)
         convert("run");
-    }
-    assert_no_faults("run");
-    assert_in_range(archive_property("run", "LANEWAY::LOST_EVENTS") +
-                        archive_property("run", "LANEWAY::EVENTS"),
-                    count_events(&events), count_events(&events) + 2);
-    if (!for_good)
+    else
         assert_losses_add_up(&events, LW_LOST_DISK);
+    assert_no_faults("run");
+    /* Less the record that was cut in two and the END, or plus the LOST events. */
+    assert_int_equal(archive_property("run", "LANEWAY::LOST_EVENTS") +
+                         archive_property("run", "LANEWAY::EVENTS"),
+                     count_events(&events) + (for_good ? -1 : 2));
     lw_status_free(&status);
     lw_events_free(&events);
 }

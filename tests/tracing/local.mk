@@ -15,3 +15,12 @@ tests_tracing_journal_test_LDADD = $(trace_test_libs)
 
 check_PROGRAMS += tests/tracing/print-events
 tests_tracing_print_events_LDADD = tracing/libtrace.la
+
+if WITH_RUNTIME
+benchmarks += bench-traces
+bench-traces: all tests/analysis/synthesize tests/tracing/print-events tests/bench/graphs-laneway
+	$(srcdir)/tests/tracing/benchmark $(BENCHFLAGS)
+endif
+
+EXTRA_DIST += tests/tracing/benchmark tests/tracing/check.bats tests/tracing/export.bats \
+	tests/tracing/foreign.py tests/tracing/packages tests/tracing/runs.bats

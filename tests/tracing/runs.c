@@ -77,7 +77,7 @@ void write_journal(const char *directory, const struct lw_events *events, size_t
 void convert(const char *directory)
 {
     struct lw_conversion conversion;
-    if (lw_convert(directory, NULL, &conversion) < 0)
+    if (lw_convert(directory, directory, &conversion) < 0)
         fail_msg("%s", lw_error());
 }
 

@@ -28,6 +28,7 @@ struct lw_events synthesize(struct synthetic settings);
 
 /* Writes `size` bytes of the events as the journal of a new run directory. */
 void write_journal(const char *directory, const struct lw_events *events, size_t size);
+/* Puts the archive beside the journal, which spares waiting for the disk. Sources prefer the archive. */
 void convert(const char *directory);
 
 /* Appends the events that the run gives, and returns the source's last result. */

@@ -25,6 +25,7 @@
 
 struct job {
     const char *run;
+    bool replaces_journal;
     int directory; /* of the archive */
     char *stage;   /* where the archive grows */
     struct lw_layout layout;
@@ -164,12 +165,12 @@ static int publish(const struct job *job)
 {
     static const char *const parts[] = {STAGE "/" LW_ARCHIVE_NAME, STAGE "/" LW_ARCHIVE_NAME ".def",
                                         STAGE "/" LW_ARCHIVE_NAME ".marker", STAGE "/" ANCHOR};
-    int result = lw_sync_tree(job->stage);
+    int result = job->replaces_journal ? lw_sync_tree(job->stage) : 0;
     for (size_t i = 0; result == 0 && i < sizeof parts / sizeof *parts; i++)
         if (exists(job, parts[i]) &&
             renameat(job->directory, parts[i], job->directory, parts[i] + sizeof STAGE) != 0)
             result = lw_fail(errno, "%s", strerror(errno));
-    if (result == 0 && fsync(job->directory) != 0 && errno != EINVAL)
+    if (result == 0 && job->replaces_journal && fsync(job->directory) != 0 && errno != EINVAL)
         result = lw_fail(errno, "%s", strerror(errno));
     return result;
 }
@@ -196,7 +197,10 @@ int lw_convert(const char *run, const char *target, struct lw_conversion *conver
 {
     const char *directory = target ? target : run;
     *conversion = (struct lw_conversion){0};
-    struct job job = {.run = run, .directory = open(directory, O_RDONLY | O_CLOEXEC), .outcome = conversion};
+    struct job job = {.run = run,
+                      .replaces_journal = !target,
+                      .directory = open(directory, O_RDONLY | O_CLOEXEC),
+                      .outcome = conversion};
     if (job.directory < 0)
         return lw_fail(errno, "cannot open %s: %s", directory, strerror(errno));
     job.stage = lw_format("%s/" STAGE, directory);
@@ -205,7 +209,7 @@ int lw_convert(const char *run, const char *target, struct lw_conversion *conver
         result = convert_on_stage(&job);
         lw_remove_tree(job.stage);
     }
-    if (result == 0 && !target && !*conversion->damage)
+    if (result == 0 && job.replaces_journal && !*conversion->damage)
         unlinkat(job.directory, LW_JOURNAL_FILE, 0);
     close(job.directory);
     free(job.stage);

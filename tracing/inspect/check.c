@@ -194,14 +194,15 @@ static void check_message(void *context, const struct lw_message_end *send,
 {
     struct check *check = context;
     const struct lw_message_end *end = receive ? receive : send;
-    if (!send || !receive) {
-        fault_at(check, "sends and receives do not pair up", end->location, end->time);
-        return;
-    }
-    if (check->strict && receive->time < send->time)
-        fault_at(check, "receive before its send", end->location, end->time);
-    if (check->strict && receive->bytes != send->bytes)
-        fault_at(check, "send and receive differ in length", end->location, end->time);
+    const char *fault = NULL;
+    if (!send || !receive)
+        fault = "sends and receives do not pair up";
+    else if (check->strict && receive->time < send->time)
+        fault = "receive before its send";
+    else if (check->strict && receive->bytes != send->bytes)
+        fault = "send and receive differ in length";
+    if (fault && end)
+        fault_at(check, fault, end->location, end->time);
 }
 
 static int print_faults(struct check *check, FILE *report)

@@ -18,6 +18,7 @@
 enum {
     SECOND = 1000000000,
     PERIOD = SECOND / 20,
+    STATUS_ROOM = 64 << 10,
     LARGEST_BACKLOG = 256 << 20
 };
 
@@ -223,6 +224,8 @@ static int create_files(struct lw_journal *journal, const char *path)
     } while (journal->status_file == -EEXIST);
     if (journal->status_file < 0)
         return journal->status_file;
+    /* The status must be able to count the losses when the disk is full. */
+    fallocate(journal->status_file, FALLOC_FL_KEEP_SIZE, 0, STATUS_ROOM);
     journal->file = create_file(journal, LW_JOURNAL_FILE);
     if (journal->file < 0)
         return journal->file;
