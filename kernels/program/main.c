@@ -186,11 +186,12 @@ static int plan_and_simulate(struct run *run)
 {
     size_t node_count;
     const struct lw_node *nodes = lw_engine_nodes(&node_count);
-    struct lw_plan plan = lw_plan_make(run->bodies.count, run->options.blocks, nodes, node_count);
+    struct lw_plan plan =
+        lw_plan_make(run->bodies.count, run->options.blocks, run->options.cyclic, nodes, node_count);
     run->summary.bodies = plan.bodies;
     run->summary.blocks = plan.blocks;
     run->summary.lanes = plan.lanes;
-    run->graph = lw_graph_create(&run->bodies, &plan, run->options.cyclic);
+    run->graph = lw_graph_create(&run->bodies, &plan);
     charge(run, LW_WARMING_UP);
     const int result = simulate(run);
     lw_graph_destroy(run->graph);

@@ -15,7 +15,6 @@ struct block {
 struct lw_graph {
     const struct lw_plan *plan;
     struct lw_settings settings;
-    bool cyclic;
     struct block *blocks;
     struct lw_move move;
     double drift[3]; /* the velocity of the frame's origin */
@@ -59,10 +58,10 @@ static void create_block(struct lw_graph *graph, size_t index, const struct lw_b
                                    plan->team_owners[lw_plan_team(plan, index, slot)]);
 }
 
-struct lw_graph *lw_graph_create(const struct lw_bodies *bodies, const struct lw_plan *plan, bool cyclic)
+struct lw_graph *lw_graph_create(const struct lw_bodies *bodies, const struct lw_plan *plan)
 {
     struct lw_graph *graph = lw_allocate(1, sizeof *graph);
-    *graph = (struct lw_graph){.plan = plan, .settings = bodies->settings, .cyclic = cyclic};
+    *graph = (struct lw_graph){.plan = plan, .settings = bodies->settings};
     graph->move.precision = bodies->settings.precision == 32 ? LW_FP32 : LW_FP64;
     graph->move.frame = lw_frame_for(bodies);
     if (graph->move.precision == LW_FP32)
@@ -90,12 +89,11 @@ void lw_graph_destroy(struct lw_graph *graph)
 static struct lw_job job_of(const struct lw_graph *graph, struct starpu_codelet *codelet,
                             struct starpu_data_descr *buffers, void *argument, size_t argument_size)
 {
-    const bool cuda_only = graph->plan->cuda_only && !graph->cyclic;
     return (struct lw_job){.codelet = codelet,
                            .buffers = buffers,
                            .argument = argument,
                            .argument_size = argument_size,
-                           .where = cuda_only ? STARPU_CUDA : STARPU_CUDA | STARPU_CPU,
+                           .where = graph->plan->cuda_only ? STARPU_CUDA : STARPU_CUDA | STARPU_CPU,
                            .lane = -1};
 }
 
@@ -123,7 +121,7 @@ static int submit_pair(const struct lw_graph *graph, struct lw_pair pair, struct
 {
     const double bodies = graph->blocks[pair.low].bodies, others = graph->blocks[pair.high].bodies;
     job->flops = flops * bodies * (pair.low == pair.high ? (bodies - 1) / 2 : others);
-    if (graph->cyclic)
+    if (graph->plan->cyclic)
         job->lane = lw_plan_team(graph->plan, pair.low, pair.high) %
                     (graph->plan->lanes.cpu_lanes + graph->plan->lanes.cuda_lanes);
     return lw_engine_submit(job);

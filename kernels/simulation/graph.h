@@ -7,9 +7,8 @@
 
 struct lw_graph;
 
-/* Copies the bodies and their settings; the plan must outlive the graph. If `cyclic`, teams are pinned to
- * the lanes in turn. */
-struct lw_graph *lw_graph_create(const struct lw_bodies *bodies, const struct lw_plan *plan, bool cyclic);
+/* Copies the bodies and their settings; the plan must outlive the graph. */
+struct lw_graph *lw_graph_create(const struct lw_bodies *bodies, const struct lw_plan *plan);
 void lw_graph_destroy(struct lw_graph *graph);
 
 /* Submits a step. The first has length 0, and only finds the accelerations. */

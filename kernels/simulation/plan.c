@@ -100,19 +100,23 @@ static void deal(struct lw_plan *plan, const struct lw_node *nodes, size_t node_
     free(dealer.loads);
 }
 
-struct lw_plan lw_plan_make(size_t bodies, size_t blocks, const struct lw_node *nodes, size_t node_count)
+struct lw_plan lw_plan_make(size_t bodies, size_t blocks, bool cyclic, const struct lw_node *nodes,
+                            size_t node_count)
 {
-    struct lw_plan plan = {.bodies = bodies};
+    struct lw_plan plan = {.bodies = bodies, .cyclic = cyclic};
     for (size_t node = 0; node < node_count; node++) {
         plan.lanes.cpu_lanes += nodes[node].cpu_lanes;
         plan.lanes.cuda_lanes += nodes[node].cuda_lanes;
     }
-    const size_t fitting = plan.lanes.cuda_lanes ? blocks_for(bodies, plan.lanes.cuda_lanes, CUDA_APPETITE)
-                                                 : blocks_for(bodies, plan.lanes.cpu_lanes, CPU_APPETITE);
-    plan.cuda_only = plan.lanes.cuda_lanes && !blocks;
-    plan.blocks = blocks ? MIN(blocks, bodies) : fitting;
-    const size_t wanted = blocks_for(SIZE_MAX, plan.lanes.cpu_lanes + plan.lanes.cuda_lanes, CPU_APPETITE);
-    plan.slots = MIN(plan.blocks, MAX(MAX(wanted, fitting), LEAST_SLOTS));
+    const size_t lanes = plan.lanes.cpu_lanes + plan.lanes.cuda_lanes;
+    plan.cuda_only = plan.lanes.cuda_lanes && !blocks && !cyclic;
+    if (blocks)
+        plan.blocks = MIN(blocks, bodies);
+    else if (plan.cuda_only)
+        plan.blocks = blocks_for(bodies, plan.lanes.cuda_lanes, CUDA_APPETITE);
+    else
+        plan.blocks = blocks_for(bodies, lanes, CPU_APPETITE);
+    plan.slots = MIN(plan.blocks, MAX(blocks_for(SIZE_MAX, lanes, CPU_APPETITE), LEAST_SLOTS));
     plan.teams = plan.slots * (plan.slots + 1) / 2;
     plan.block_owners = lw_allocate(plan.blocks, sizeof *plan.block_owners);
     plan.team_owners = lw_allocate(plan.teams, sizeof *plan.team_owners);

@@ -12,11 +12,13 @@ struct lw_plan {
     size_t bodies, blocks, slots, teams;
     struct lw_node lanes; /* of all nodes */
     bool cuda_only;       /* blocks are sized for GPUs, and would keep a core for minutes */
+    bool cyclic;          /* teams are pinned to all lanes in turn */
     size_t *block_owners, *team_owners;
 };
 
 /* With 0 `blocks`, they are sized for the lanes. There are never more blocks than bodies. */
-struct lw_plan lw_plan_make(size_t bodies, size_t blocks, const struct lw_node *nodes, size_t node_count);
+struct lw_plan lw_plan_make(size_t bodies, size_t blocks, bool cyclic, const struct lw_node *nodes,
+                            size_t node_count);
 void lw_plan_free(struct lw_plan *plan);
 
 size_t lw_plan_first_body(const struct lw_plan *plan, size_t block);

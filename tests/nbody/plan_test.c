@@ -38,7 +38,7 @@ static void blocks_suit_the_lanes(void **state)
         {3, 100, {2, 0}, 3, 3, false},     {1 << 17, 500, {3, 1}, 500, 12, false},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        struct lw_plan plan = lw_plan_make(cases[i].bodies, cases[i].asked, &cases[i].lanes, 1);
+        struct lw_plan plan = lw_plan_make(cases[i].bodies, cases[i].asked, false, &cases[i].lanes, 1);
         assert_int_equal(plan.blocks, cases[i].blocks);
         assert_int_equal(plan.slots, cases[i].slots);
         assert_int_equal(plan.cuda_only, cases[i].cuda_only);
@@ -47,12 +47,20 @@ static void blocks_suit_the_lanes(void **state)
     }
 }
 
+static void a_cyclic_plan_has_work_for_every_lane(void **state)
+{
+    (void)state;
+    struct lw_plan plan = lw_plan_make(1 << 15, 0, true, &(struct lw_node){14, 1}, 1);
+    assert_true(plan.teams >= 15 && !plan.cuda_only);
+    lw_plan_free(&plan);
+}
+
 static void owners_get_work_in_proportion_to_their_lanes(void **state)
 {
     (void)state;
     const struct lw_node nodes[] = {{2, 0}, {2, 0}, {4, 0}, {1, 0}};
     for (size_t count = 2; count <= 4; count++) {
-        struct lw_plan plan = lw_plan_make(1 << 20, 0, nodes, count);
+        struct lw_plan plan = lw_plan_make(1 << 20, 0, false, nodes, count);
         size_t work[4] = {0};
         struct lw_pair pair = {0, 0};
         do
@@ -71,6 +79,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_block_meets_each_other_once_in_rising_order),
         cmocka_unit_test(blocks_suit_the_lanes),
+        cmocka_unit_test(a_cyclic_plan_has_work_for_every_lane),
         cmocka_unit_test(owners_get_work_in_proportion_to_their_lanes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
