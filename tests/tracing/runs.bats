@@ -1,4 +1,5 @@
 # The traces of real runs, also of those that go wrong.
+# shellcheck disable=SC2030,SC2031
 load ../support/common
 load ../support/hosts
 

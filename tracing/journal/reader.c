@@ -150,7 +150,8 @@ static void note_loss(struct lw_journal_reader *reader, struct lw_lost_event *lo
     reader->latest_loss.reason = lost->reason;
 }
 
-/* A run that was killed, or whose disk stayed full, has its count of lost events in the status file only. */
+/* A run that goes on, was killed, or whose disk stayed full has its count of lost events in the status file
+ * only. */
 static int tell_untold_loss(struct lw_journal_reader *reader, const struct lw_event **event)
 {
     struct lw_status status = {0};
@@ -158,7 +159,7 @@ static int tell_untold_loss(struct lw_journal_reader *reader, const struct lw_ev
         return 0;
     int64_t count = bounded(status.run.lost) - reader->lost_told;
     lw_status_free(&status);
-    if (count <= 0 || lw_directory_is_live(reader->directory))
+    if (count <= 0)
         return 0;
     reader->lost_told += count;
     reader->latest_loss.count = count;
@@ -187,7 +188,9 @@ static void take_in(struct lw_journal_reader *reader, struct lw_event *event)
     if (event->type == LW_LOST_EVENT)
         note_loss(reader, LW_AS(lost, event));
     else if (!reader->lost_told && event->type == LW_DONE_EVENT)
-        reader->latest_loss.time = LW_AS(done, event)->heard;
+        raise_to(&reader->latest_loss.time, LW_AS(done, event)->heard);
+    else if (!reader->lost_told && event->type == LW_SUBMIT_EVENT)
+        raise_to(&reader->latest_loss.time, LW_AS(submit, event)->time);
 }
 
 /* 1 once the header has been read, 0 while the file is too short for one, or an error. */
