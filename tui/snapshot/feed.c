@@ -1,5 +1,6 @@
 #include "tui/snapshot/feed.h"
 
+#include "tracing/analysis/accounting/roster.h"
 #include "tracing/fields.h"
 #include "tracing/support/error.h"
 
