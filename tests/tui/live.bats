@@ -46,12 +46,13 @@ print("{:,} {:.1%}".format(report["tasks"], (time["dispatch"] + time["runtime"] 
     touch two
     sees 'Idle for .*: the program has submitted no more tasks'
     sees 'cpu 1 .* a application'
-    # shellcheck disable=SC2046
-    kill -KILL $(pgrep -P "$job")
+    signal_ranks STOP -n
+    sees 'Rank 1 on .* has not been heard for'
+    signal_ranks KILL
     sees 'DIED'
     sees 'No news for'
-    run -1 --separate-stderr laneway-top --json --patience 1 run
-    [[ $output == *'"state":"died"'* && $stderr == *"the run died"* ]]
+    run -1 laneway-top --json --patience 1 run
+    [[ ${lines[0]} == *'"state":"died"'* && ${lines[1]} == "laneway-top: No news"* ]]
 }
 
 @test "in the C locale or without colours, states have glyphs and names steer nothing" {
@@ -73,7 +74,7 @@ print("{:,} {:.1%}".format(report["tasks"], (time["dispatch"] + time["runtime"] 
     open_screen 120 40 laneway-top run
     sees '�]2;owned��\[2Jné'
     [[ $(terminal display -p -t top '#{pane_title}') != owned ]]
-    screen -e | grep -q $'\e\[38;5;'
+    terminal capture-pane -e -p -t top | grep -q $'\e\[38;5;'
     laneway-top --once run >once.txt
     grep -q owned once.txt
     run -1 grep $'[\e\a]' once.txt
@@ -138,6 +139,18 @@ print(line)' >last.json
     is_true "a['schema'] == 1 and a['state'] == 'ended' and a['tasks'] == b['tasks'] > 0" last.json report.json
     is_true "a['bytes'] == b['bytes'] and abs(a['elapsed_s'] - b['makespan_s']) < 1e-8" last.json report.json
     is_true "all(abs(a['lane_time_s'][cause] - time) < 1e-8 for cause, time in b['lane_time_s'].items())" last.json report.json
+}
+
+@test "once the journal is full, it says so and goes on counting" {
+    LANEWAY_TRACE_LIMIT=65536 start_run time 0 tasks 1000 idle one time 1000 stream stop
+    open_screen 100 30 laneway-top run
+    sees 'Dropped [0-9,]+ events'
+    sees ' 1,000 done'
+    touch one
+    sees 'RUNNING.* iteration [1-9]'
+    sees 'cpu 0 .* [1-9][0-9]% .* unexplained'
+    finish_run
+    sees 'ENDED'
 }
 
 @test "it follows a directory that is copied now and then, and shows the copy's age" {

@@ -60,6 +60,8 @@ setup() {
 @test "a killed run's figures are the report's" {
     synthesize killed --killed 2e8
     laneway-top --once --json killed >top.json
+    run -1 laneway-top --once --at 0.1 killed
+    [[ $output == *'needs laneway-trace recover' ]]
     laneway-trace report --json killed >report.json
     is_true "a['state'] == 'died' and a['tasks'] == b['tasks'] > 0" top.json report.json
     is_true "all(abs(a['lane_time_s'][cause] - time) < 1e-8 for cause, time in b['lane_time_s'].items())" top.json report.json
@@ -73,8 +75,8 @@ setup() {
 @test "a damaged journal is shown as far as it goes, and is a failure" {
     synthesize torn
     printf '\xff%.0s' {1..400} | dd of=torn/laneway.journal bs=1 seek=200000 conv=notrunc status=none
-    run -1 --separate-stderr laneway-top --once torn
-    [[ $output =~ [1-9][0-9]+\ done && $stderr == *"is damaged at byte"* ]]
+    run -1 laneway-top --once torn
+    [[ $output =~ [1-9][0-9]+\ done && ${lines[-1]} == *"is damaged at byte"* ]]
 }
 
 @test "mistakes are named" {

@@ -26,7 +26,7 @@ close_screen() {
 }
 
 screen() {
-    terminal capture-pane -p -t top "$@"
+    terminal capture-pane -p -t top
 }
 
 press() {
@@ -67,6 +67,11 @@ start_run() {
     needs_runtime
     LANEWAY_TRACE=run LANEWAY_CPU_LANES=2 LANEWAY_CUDA_LANES=0 "${MPIRUN[@]}" 2 tui-payload "$@" >run.log 2>&1 3>&- &
     job=$!
+}
+
+# signal_ranks SIGNAL [-n]: all of the run's ranks, or only the client.
+signal_ranks() {
+    pgrep -P "$job" "${@:2}" | xargs kill "-$1"
 }
 
 finish_run() {

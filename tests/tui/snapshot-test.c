@@ -81,10 +81,20 @@ static void a_rarely_renewed_copy_earns_patience(void **state)
     (void)state;
     struct lw_pulse pulse = {0};
     lw_pulse_note(&pulse, 100 * LW_SECOND, 100 * LW_SECOND);
+    lw_pulse_note(&pulse, 100 * LW_SECOND, 130 * LW_SECOND);
     lw_pulse_note(&pulse, 130 * LW_SECOND, 130 * LW_SECOND);
     assert_int_equal(lw_pulse_age(&pulse, 159 * LW_SECOND), 29 * LW_SECOND);
     assert_false(lw_pulse_has_stopped(&pulse, 159 * LW_SECOND, 5 * LW_SECOND));
     assert_true(lw_pulse_has_stopped(&pulse, 191 * LW_SECOND, 5 * LW_SECOND));
+}
+
+static void a_suspended_viewer_earns_none(void **state)
+{
+    (void)state;
+    struct lw_pulse pulse = {0};
+    lw_pulse_note(&pulse, 100 * LW_SECOND, 100 * LW_SECOND);
+    lw_pulse_note(&pulse, 900 * LW_SECOND, 900 * LW_SECOND);
+    assert_true(lw_pulse_has_stopped(&pulse, 906 * LW_SECOND, 5 * LW_SECOND));
 }
 
 static void a_replay_pauses_seeks_and_changes_speed(void **state)
@@ -211,6 +221,7 @@ int main(void)
         cmocka_unit_test(a_series_gives_rates_near_and_far),
         cmocka_unit_test(a_clock_that_is_off_does_not_make_a_run_old),
         cmocka_unit_test(a_rarely_renewed_copy_earns_patience),
+        cmocka_unit_test(a_suspended_viewer_earns_none),
         cmocka_unit_test(a_replay_pauses_seeks_and_changes_speed),
         cmocka_unit_test(only_a_slow_lane_is_a_straggler),
         cmocka_unit_test(a_kernel_that_runs_for_a_minute_is_running),

@@ -230,6 +230,9 @@ void lw_figures_fill(struct lw_snapshot *snapshot, struct lw_history *history, c
     snapshot->oldest =
         snapshot->run.lost ? (struct lw_unfinished_task){0} : lw_accounting_oldest_task(history->accounting);
     snapshot->throughput = recent_rate(snapshot, history->done);
+    if (lw_snapshot_is_final(snapshot))
+        snapshot->throughput = (double)snapshot->run.done * LW_SECOND /
+                               (double)MAX(snapshot->elapsed - history->roster->ready, 1);
     for (int route = 0; route < LW_ROUTES; route++)
         snapshot->route_rates[route] = recent_rate(snapshot, history->routes[route]);
     make_room(snapshot, history);

@@ -72,6 +72,9 @@ static int open_run(struct lw_monitor *monitor)
     monitor->path = path;
     monitor->directory = lw_directory_of(path);
     read_anew(monitor, source);
+    if (!monitor->archive && (options->start >= 0 || options->speed > 0))
+        return lw_fail(EINVAL, "%s has no archive to replay: the run goes on, or needs laneway-trace recover",
+                       path);
     if (monitor->archive && options->replay) {
         monitor->replay = lw_player_start(options->start, monitor->length, options->speed);
         monitor->replay.paused = options->paused;

@@ -13,11 +13,12 @@ void lw_pulse_note(struct lw_pulse *pulse, int64_t stamp, int64_t now)
             (struct lw_pulse){.stamp = stamp, .first_seen = now, .last_change = now, .offset = now - stamp};
     } else if (stamp != pulse->stamp) {
         pulse->offset = MIN(pulse->offset, now - stamp);
-        pulse->longest_gap = MAX(pulse->longest_gap, now - pulse->last_change);
+        pulse->longest_gap = MAX(pulse->longest_gap, pulse->last_seen - pulse->last_change);
         pulse->stamp = stamp;
         pulse->last_change = now;
         pulse->changes++;
     }
+    pulse->last_seen = now;
 }
 
 int64_t lw_pulse_age(const struct lw_pulse *pulse, int64_t now)

@@ -8,9 +8,9 @@
 
 /* Zero has seen nothing. `stamp` is on the server's calendar clock, and `now` on the viewer's. */
 struct lw_pulse {
-    int64_t stamp, first_seen, last_change;
+    int64_t stamp, first_seen, last_seen, last_change;
     int64_t offset;      /* the least of now - stamp: what the clocks differ by, once `changes` is not 0 */
-    int64_t longest_gap; /* between changes */
+    int64_t longest_gap; /* between changes, as far as it was watched */
     int64_t changes;
 };
 
