@@ -46,6 +46,7 @@ predicts() {
     run -0 laneway-trace whatif run
     said "replayed unchanged"
     said "free dispatch"
+    said "tasks placed anew"
     said "4 clients"
     said "misses the measured steady state by"
 }

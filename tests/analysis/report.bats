@@ -56,6 +56,8 @@ findings_are() {
     findings_are '["device_copies"]' --gpus 2 --copy 1e6
     findings_are '["throttled"]' --gpus 2 --throttle 1e6
     findings_are '["narrow_graph"]' --shape chain
+    findings_are '["slow_kind"]' --clients 2 --gpus 1 --cpu 2e7
+    findings_are '["pauses"]' --tasks 8 --launch 5e7
     findings_are '["imbalance"]' --shape independent --barrier 5
 }
 

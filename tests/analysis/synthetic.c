@@ -204,6 +204,7 @@ static void execute(struct model *model, struct lw_done_event *done, int64_t han
     done->launched += done->throttled;
     done->start = done->launched + set->launch - set->launch / 2;
     done->finished = done->end = done->start + set->kernel + (done->lane == 0 ? set->slow : 0) +
+                                 (device < 0 ? set->cpu : 0) +
                                  (int64_t)((double)set->jitter * rand_r(&model->seed) / RAND_MAX);
     done->heard = done->end + set->notify;
     model->lane_free[done->lane] = done->end;

@@ -21,6 +21,7 @@ enum synthetic_shape {
     SETTING(kernel, 1000000, "a kernel's time")                                                              \
     SETTING(jitter, 0, "the most that is added to it at random")                                             \
     SETTING(slow, 0, "what is added to it on lane 0")                                                        \
+    SETTING(cpu, 0, "what is added to it on CPU lanes")                                                      \
     SETTING(flops, 0, "a task's stated flops")                                                               \
     SETTING(startup, 50000000, "start-up")                                                                   \
     SETTING(shutdown, 1000000, "shutdown")                                                                   \

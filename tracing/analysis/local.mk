@@ -22,6 +22,12 @@ tracing_analysis_libanalysis_la_SOURCES = \
 	tracing/analysis/command/report.c \
 	tracing/analysis/command/whatif.c \
 	tracing/analysis/commands.h \
+	tracing/analysis/findings/balance.c \
+	tracing/analysis/findings/findings.c tracing/analysis/findings/findings.h \
+	tracing/analysis/findings/overhead.c \
+	tracing/analysis/findings/search.h \
+	tracing/analysis/findings/straggler.c tracing/analysis/findings/straggler.h \
+	tracing/analysis/findings/waiting.c \
 	tracing/analysis/html/page.c \
 	tracing/analysis/plot/chart.h \
 	tracing/analysis/plot/lines.c \
@@ -30,11 +36,9 @@ tracing_analysis_libanalysis_la_SOURCES = \
 	tracing/analysis/plot/timeline.c tracing/analysis/plot/timeline.h \
 	tracing/analysis/report/csv.c \
 	tracing/analysis/report/details.c \
-	tracing/analysis/report/findings.c tracing/analysis/report/findings.h \
 	tracing/analysis/report/json.c \
 	tracing/analysis/report/measures.c tracing/analysis/report/measures.h \
 	tracing/analysis/report/report.h \
-	tracing/analysis/report/straggler.c tracing/analysis/report/straggler.h \
 	tracing/analysis/report/traffic.c \
 	tracing/analysis/report/verdict.c \
 	tracing/analysis/run/array.c tracing/analysis/run/array.h \

@@ -55,7 +55,10 @@ static const struct argp_option options[] = {
     {"latency", LATENCY, "TIME", 0, "of every transfer, such as 2us", 0},
     {"speedup", SPEEDUP, "[CODELET=]FACTOR", 0, "all kernels, or one codelet's, run this many times as fast",
      0},
-    {"clients", CLIENTS, "N", 0, "this many clients, each like a recorded one", 0},
+    {"clients", CLIENTS, "N", 0,
+     "this many clients, each like a recorded one; tasks are placed anew with all costs known, and pins are "
+     "dropped",
+     0},
     {.doc = "Output:"},
     {"json", JSON, NULL, 0, "one JSON object", 0},
     {0}};
@@ -155,8 +158,10 @@ static void suggest_changes(struct study *study)
         *add_change(study, lw_format("free transfers")) = (struct lw_scenario){.bandwidth = INFINITY};
     add_change(study, lw_format("kernels 2 times as fast"))->speedups = study->speedups;
     apply_speedup(study, &(struct speedup){.factor = 2});
-    if (clients > 1)
+    if (clients > 1) {
+        add_change(study, lw_format("tasks placed anew"))->clients = clients;
         add_change(study, describe_clients(clients / 2))->clients = clients / 2;
+    }
     if (clients)
         add_change(study, describe_clients(2 * clients))->clients = 2 * clients;
 }

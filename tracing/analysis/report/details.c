@@ -107,10 +107,15 @@ static void add_lanes(struct lw_document *document, const struct lw_run *run, in
     lw_end_row(document);
 }
 
-static bool are_alike(const struct lw_roster *roster, int lane, int other)
+/* Lanes of one kind on one client share a row if they are too many to list, or ran nothing. */
+static bool share_row(const struct lw_report *report, int lane, int other)
 {
-    return other < roster->lane_count && roster->lanes[lane].rank == roster->lanes[other].rank &&
-           roster->lanes[lane].kind == roster->lanes[other].kind;
+    const struct lw_roster *roster = report->run->roster;
+    const struct lw_lane_statistics *done = report->run->statistics->lanes;
+    return !report->unabridged && other < roster->lane_count &&
+           roster->lanes[lane].rank == roster->lanes[other].rank &&
+           roster->lanes[lane].kind == roster->lanes[other].kind &&
+           (roster->lane_count > MOST_LANE_ROWS || !(done[lane].tasks || done[other].tasks));
 }
 
 static void write_lanes(struct lw_document *document, const struct lw_report *report)
@@ -130,9 +135,8 @@ static void write_lanes(struct lw_document *document, const struct lw_report *re
             lw_figure(document, "%s", lw_cause_name(cause));
     }
     lw_end_row(document);
-    bool grouped = !report->unabridged && run->roster->lane_count > MOST_LANE_ROWS;
     for (int first = 0, last = 0; first < run->roster->lane_count; first = ++last) {
-        while (grouped && are_alike(run->roster, first, last + 1))
+        while (share_row(report, first, last + 1))
             last++;
         add_lanes(document, run, first, last, &columns);
     }
@@ -255,7 +259,7 @@ static void write_efficiency(struct lw_document *document, const struct lw_measu
     lw_head(document, "lanes|>parallel|>= load balance|>x communication");
     add_efficiency(document, "all", &measures->all);
     for (int kind = 0; kind < LW_KINDS; kind++)
-        if (measures->kinds[kind].lanes && measures->kinds[kind].lanes < measures->all.lanes)
+        if (measures->kinds[kind].tasks && measures->kinds[kind].lanes < measures->all.lanes)
             add_efficiency(document, lw_kind_name(kind), &measures->kinds[kind]);
     lw_end_table(document);
     lw_paragraph(document,

@@ -2,7 +2,7 @@
 #ifndef LANEWAY_REPORT_H
 #define LANEWAY_REPORT_H
 
-#include "tracing/analysis/report/findings.h"
+#include "tracing/analysis/findings/findings.h"
 #include "tracing/analysis/text/document.h"
 
 #include <jansson.h>

@@ -33,8 +33,7 @@ static void name_largest_loss(struct lw_document *document, const struct lw_repo
     bool outside =
         cause == LW_APPLICATION && 2 * measures->working.path.time[cause] < whole->path.time[cause];
     lw_item(document, LABEL_COLUMNS, "Largest loss", "%s (%s): %s, or %s of the run.", lw_cause_name(cause),
-            outside ? "the program's own work before its first task and after its last"
-                    : lw_cause_meaning(cause),
+            outside ? "the program, before its first task and after its last" : lw_cause_meaning(cause),
             lw_duration(whole->path.time[cause]).text, share(&whole->path, whole->path.time[cause]).text);
     if (cause == LW_UNEXPLAINED && lw_breakdown_share(&whole->path, whole->path.time[cause]) > 0.1)
         lw_item(document, LABEL_COLUMNS, "What to do",
@@ -43,6 +42,17 @@ static void name_largest_loss(struct lw_document *document, const struct lw_repo
         lw_item(document, LABEL_COLUMNS, "What to do",
                 "Nothing stands out: kernels take %s of the critical path from the first task to the last.",
                 share(&measures->working.path, measures->working.path.time[LW_COMPUTE]).text);
+}
+
+static void mention_unused_lanes(struct lw_document *document, const struct lw_run *run)
+{
+    int unused = 0;
+    for (int lane = 0; lane < run->roster->lane_count; lane++)
+        unused += !run->statistics->lanes[lane].tasks;
+    if (unused && run->statistics->done)
+        lw_item(document, LABEL_COLUMNS, "Unused",
+                "%d of the %d lanes ran no task, and their time counts as lane time too.", unused,
+                run->roster->lane_count);
 }
 
 static void state_trust(struct lw_document *document, const struct lw_run *run)
@@ -97,6 +107,7 @@ void lw_report_verdict(struct lw_document *document, const struct lw_report *rep
                                            : "The program submitted none",
                 lw_duration(report->measures.startup.interval.end).text);
     }
+    mention_unused_lanes(document, run);
     state_trust(document, run);
     list_findings(document, &report->findings);
 }

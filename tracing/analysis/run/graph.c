@@ -71,6 +71,23 @@ static void add_done(struct lw_graph *graph, const struct lw_done_event *done)
     graph->latest_heard = lw_later(graph->latest_heard, done->heard);
 }
 
+static void wait_for_handle(struct lw_graph *graph, struct lw_graph_action *action,
+                            const struct lw_wait_event *wait)
+{
+    struct lw_graph_handle *handle = &graph->handles.at[wait->handle];
+    action->type = LW_ACTION_WAIT_HANDLE;
+    action->subject = (uint32_t)wait->handle;
+    action->placements = handle->placements;
+    action->mode = (uint8_t)wait->mode;
+    action->transfer = handle->fetch;
+    handle->fetch = 0;
+    if (action->transfer) {
+        int64_t placed =
+            handle->placements ? graph->tasks.at[graph->placements.at[handle->placements - 1]].placed : 0;
+        graph->transfers.at[action->transfer].command.start = lw_later(wait->start, placed);
+    }
+}
+
 static void add_wait(struct lw_graph *graph, const struct lw_wait_event *wait)
 {
     struct lw_graph_action *action = add_action(graph, wait->start, wait->end);
@@ -84,10 +101,7 @@ static void add_wait(struct lw_graph *graph, const struct lw_wait_event *wait)
         action->think = 0;
     action->wake = lw_later(0, wait->end - lw_later(wait->start, graph->latest_heard));
     if (wait->handle && (size_t)wait->handle < graph->handles.count) {
-        action->type = LW_ACTION_WAIT_HANDLE;
-        action->subject = (uint32_t)wait->handle;
-        action->placements = graph->handles.at[wait->handle].placements;
-        action->mode = (uint8_t)(wait->reason == LW_WAIT_UNREGISTER ? wait->mode | LW_WRITE : wait->mode);
+        wait_for_handle(graph, action, wait);
     } else if (task && task->done) {
         action->type = LW_ACTION_WAIT_TASK;
         action->subject = (uint32_t)wait->task;
@@ -110,13 +124,17 @@ static void add_handle(struct lw_graph *graph, const struct lw_handle_event *han
 
 static void add_transfer(struct lw_graph *graph, const struct lw_transfer_event *transfer)
 {
-    LW_REACH(graph->transfers, transfer->transfer)->destination = transfer->destination;
+    *LW_REACH(graph->transfers, transfer->transfer) =
+        (struct lw_graph_transfer){.destination = transfer->destination};
+    if (!transfer->task)
+        graph->handles.at[transfer->handle].fetch = (uint32_t)transfer->transfer;
 }
 
 static void add_send(struct lw_graph *graph, const struct lw_send_event *send)
 {
     struct lw_interval *crossing = &graph->transfers.at[send->transfer].crossing;
     crossing->start = lw_later(crossing->start, send->posted);
+    graph->transfers.at[send->transfer].command.end = send->queued;
 }
 
 static void add_receive(struct lw_graph *graph, const struct lw_receive_event *receive)

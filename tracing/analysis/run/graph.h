@@ -41,16 +41,19 @@ struct lw_graph_action {
     int64_t wake;  /* from the end of what it waited for */
     int64_t end;   /* as recorded */
     uint32_t subject, placements;
+    uint32_t transfer; /* that brought the handle, or 0 */
     uint8_t type, mode;
 };
 
 struct lw_graph_handle {
     int64_t bytes;
     uint32_t released, placements; /* the latest action and placement that touched it */
+    uint32_t fetch;                /* a transfer for the program that no wait has claimed yet */
 };
 
 struct lw_graph_transfer {
     struct lw_interval crossing;
+    struct lw_interval command; /* for the program: from when it could be ordered, until its sender knew */
     int32_t destination;
 };
 

@@ -208,7 +208,7 @@ static void queue_task(struct lw_simulation *simulation, uint32_t id)
 {
     const struct lw_graph_task *task = &simulation->graph->tasks.at[id];
     int rank = simulation->nodes.at[id].rank;
-    if (task->pinned && !simulation->machine.resized) {
+    if (task->pinned && !simulation->machine.afresh) {
         lw_heap_push(&simulation->lanes[task->lane].pinned, -(int64_t)task->priority, 0, id);
         start_next(simulation, task->lane);
         return;

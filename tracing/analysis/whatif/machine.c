@@ -75,7 +75,7 @@ int lw_machine_build(struct lw_machine *machine, const struct lw_run *run, const
 {
     int recorded = run->roster->rank_count - 1;
     int clients = scenario->clients ? scenario->clients : recorded;
-    *machine = (struct lw_machine){.roster = run->roster, .resized = clients != recorded};
+    *machine = (struct lw_machine){.roster = run->roster, .afresh = scenario->clients != 0};
     if (clients && !recorded)
         return lw_fail(EINVAL, "%s ran without clients, so it does not show what one costs", run->name);
     copy_rank(machine, 0);

@@ -19,7 +19,7 @@ struct lw_machine {
     const struct lw_roster *roster;
     LW_ARRAY(struct lw_machine_rank) ranks;
     LW_ARRAY(struct lw_roster_lane) lanes;
-    bool resized;                    /* tasks have to be placed afresh */
+    bool afresh;                     /* tasks are placed anew */
     struct lw_machine_link links[2]; /* within a host, and between hosts */
 };
 

@@ -19,7 +19,7 @@ struct replay {
     size_t actions, placements, heard; /* how many are done */
     enum progress program, server;
     uint32_t awaited; /* the node of the program's wait for a handle */
-    int64_t delivery; /* that of the latest task */
+    int64_t delivery; /* that of the latest fetch for the program */
     const struct lw_graph_task *unplaceable;
 };
 
@@ -40,6 +40,15 @@ int64_t lw_simulation_kernel(const struct lw_simulation *simulation, const struc
     return speedups ? (int64_t)((double)task->kernel / speedups[task->codelet]) : task->kernel;
 }
 
+/* With other placements, the program may have to fetch a handle that it did not in the run. */
+static int64_t fetch_delivery(struct replay *replay, const struct lw_graph_action *action)
+{
+    if (action->transfer && !replay->simulation.scenario->free_dispatch)
+        replay->delivery =
+            lw_overlap(replay->simulation.graph->transfers.at[action->transfer].command, 0, INT64_MAX);
+    return replay->delivery;
+}
+
 static bool wait_is_over(struct replay *replay, const struct lw_graph_action *action)
 {
     struct lw_simulation *simulation = &replay->simulation;
@@ -50,7 +59,8 @@ static bool wait_is_over(struct replay *replay, const struct lw_graph_action *ac
         return simulation->nodes.at[action->subject].heard;
     case LW_ACTION_WAIT_HANDLE:
         if (!replay->awaited && replay->placements >= action->placements)
-            replay->awaited = lw_clients_acquire(simulation, action->subject, action->mode, replay->delivery);
+            replay->awaited =
+                lw_clients_acquire(simulation, action->subject, action->mode, fetch_delivery(replay, action));
         return replay->awaited && simulation->nodes.at[replay->awaited].ended;
     default:
         return true;
@@ -112,14 +122,14 @@ static void server_goes_on(struct replay *replay)
 {
     struct lw_simulation *simulation = &replay->simulation;
     const struct lw_graph_task *task = &simulation->graph->tasks.at[next_task(replay)];
-    int rank = simulation->machine.resized ? lw_planner_place(simulation, task)
-                                           : simulation->run->roster->lanes[task->lane].rank;
+    int rank = simulation->machine.afresh ? lw_planner_place(simulation, task)
+                                          : simulation->run->roster->lanes[task->lane].rank;
     if (rank < 0) {
         replay->unplaceable = task;
         return;
     }
-    replay->delivery = simulation->scenario->free_dispatch ? 0 : task->deliver;
-    lw_clients_run(simulation, next_task(replay), rank, replay->delivery);
+    lw_clients_run(simulation, next_task(replay), rank,
+                   simulation->scenario->free_dispatch ? 0 : task->deliver);
     replay->placements++;
     replay->server = BEFORE;
 }

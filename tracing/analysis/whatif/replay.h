@@ -9,7 +9,7 @@ struct lw_scenario {
     double bandwidth;       /* bytes per second that a rank can send, or 0 for as recorded */
     int64_t latency;        /* of every transfer, or -1 for as recorded */
     const double *speedups; /* by codelet, or NULL for as recorded */
-    int clients;            /* or 0 for as recorded */
+    int clients;            /* on which tasks are placed anew, or 0 for as recorded */
 };
 
 #define LW_AS_RECORDED ((struct lw_scenario){.latency = -1})

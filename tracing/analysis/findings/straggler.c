@@ -1,4 +1,4 @@
-#include "tracing/analysis/report/straggler.h"
+#include "tracing/analysis/findings/straggler.h"
 
 #include "tracing/support/error.h"
 

@@ -1,0 +1,29 @@
+/* What the checks behind the findings share. They read losses off the critical path of the working period,
+ * since only those make the run longer. */
+#ifndef LANEWAY_FINDINGS_SEARCH_H
+#define LANEWAY_FINDINGS_SEARCH_H
+
+#include "tracing/analysis/findings/findings.h"
+
+struct lw_search {
+    struct lw_findings *findings;
+    const struct lw_measures *measures;
+    const struct lw_run *run;
+    const int64_t *path; /* by cause */
+    int64_t length;
+    int used_lanes;
+};
+
+/* A set of causes. */
+#define LW_ONLY(cause) (1U << (cause))
+
+/* The new finding, for its texts to be filled in, or NULL if the loss is not worth one. It lies where the
+ * path has `causes`. */
+struct lw_finding *lw_search_add(const struct lw_search *search, const char *name, const char *title,
+                                 int64_t lost, unsigned causes);
+
+void lw_check_overhead(const struct lw_search *search);
+void lw_check_waiting(const struct lw_search *search);
+void lw_check_balance(const struct lw_search *search);
+
+#endif
