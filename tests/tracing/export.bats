@@ -45,19 +45,13 @@ END
     laneway-trace export "$RUN" --format perfetto --output run.json
     laneway-trace export "$FOREIGN" --format perfetto --output foreign.json
     python3 - <<'END'
-import collections, json, os
+import json, os
 
 def read(path):
     events = json.load(open(path, encoding="utf-8"))["traceEvents"]
     names = {e["tid"]: e["args"]["name"] for e in events if e.get("name") == "thread_name"}
-    stacks, slices = collections.defaultdict(list), []
-    for e in events:
-        if e["ph"] == "B":
-            stacks[e["tid"]].append(e)
-        elif e["ph"] == "E":
-            begin = stacks[e["tid"]].pop()
-            slices.append((names[e["tid"]], begin["name"], begin["ts"], round(e["ts"] - begin["ts"], 3)))
-    assert not any(stacks.values())
+    slices = [(names[e["tid"]], e["name"], e["ts"], e["dur"])
+              for e in events if e["ph"] == "X" and "bind_id" not in e]
     sent = {e["bind_id"]: e["ts"] for e in events if e.get("flow_out")}
     flows = [(sent.pop(e["bind_id"]), e["ts"]) for e in events if e.get("flow_in")]
     assert not sent

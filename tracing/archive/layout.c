@@ -106,7 +106,8 @@ uint32_t lw_layout_thread(struct lw_layout *layout, int32_t thread)
     uint32_t *location = lw_table_find(&layout->threads, thread);
     if (!location) {
         location = lw_table_add(&layout->threads, thread, sizeof *location);
-        *location = add_location(layout, OTF2_LOCATION_TYPE_CPU_THREAD, 0, NULL, "program thread %d", thread);
+        *location =
+            add_location(layout, OTF2_LOCATION_TYPE_CPU_THREAD, 0, NULL, "program (thread %d)", thread);
     }
     return *location;
 }
@@ -129,8 +130,8 @@ static const struct lw_gpu *gpu_of(struct lw_layout *layout, int32_t rank, int32
     gpu = lw_table_add(&layout->gpus, key, sizeof *gpu);
     *gpu = (struct lw_gpu){.index = index, .rank = rank, .device = device};
     OTF2_LocationType stream = OTF2_LOCATION_TYPE_ACCELERATOR_STREAM;
-    gpu->copies[LW_TO_DEVICE] = add_location(layout, stream, rank, gpu, "copies to GPU %d", device);
-    gpu->copies[LW_TO_HOST] = add_location(layout, stream, rank, gpu, "copies from GPU %d", device);
+    gpu->copies[LW_TO_DEVICE] = add_location(layout, stream, rank, gpu, "copies to device (GPU %d)", device);
+    gpu->copies[LW_TO_HOST] = add_location(layout, stream, rank, gpu, "copies to host (GPU %d)", device);
     return gpu;
 }
 
@@ -152,7 +153,7 @@ static void add_run(struct lw_layout *layout, const struct lw_run_event *run)
     layout->realtime = run->realtime;
     lw_strings_add(&layout->strings, "");
     for (int32_t rank = 0; rank < run->ranks; rank++)
-        add_location(layout, OTF2_LOCATION_TYPE_CPU_THREAD, rank, NULL, "communication %d", rank);
+        add_location(layout, OTF2_LOCATION_TYPE_CPU_THREAD, rank, NULL, "communication (rank %d)", rank);
     lw_layout_thread(layout, 0);
 }
 

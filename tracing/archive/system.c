@@ -112,7 +112,7 @@ static void define_groups(struct lw_definer *definer, const struct tree *tree)
                   OTF2_LOCATION_GROUP_TYPE_PROCESS, tree->of_rank[rank], OTF2_UNDEFINED_LOCATION_GROUP);
     for (const struct lw_gpu *gpu = lw_table_first(&definer->layout->gpus); gpu; gpu = lw_table_next(gpu))
         LW_DEFINE(LocationGroup, definer, ranks + gpu->index,
-                  lw_define_string(definer, "GPU %d of rank %d", gpu->device, gpu->rank),
+                  lw_define_string(definer, "GPU %d (rank %d)", gpu->device, gpu->rank),
                   OTF2_LOCATION_GROUP_TYPE_ACCELERATOR, tree->of_gpu[gpu->index],
                   (OTF2_LocationGroupRef)gpu->rank);
 }

@@ -15,7 +15,7 @@ struct perfetto {
     const struct lw_catalog *catalog;
     FILE *file;
     const char *separator;
-    json_t *details; /* for the end of the box, whose arguments viewers add to those of its beginning */
+    json_t *open; /* the slices that have not ended, innermost last, each with its start in nanoseconds */
 };
 
 /* Takes over the event. Ids count from 1, as viewers treat 0 specially. */
@@ -91,33 +91,42 @@ static void begin(void *context, int64_t time, const struct lw_record *record,
                   const struct lw_definition *region)
 {
     struct perfetto *perfetto = context;
-    json_object_clear(perfetto->details);
-    write_at(perfetto, time, record->location,
-             json_pack("{s:s, s:s, s:s, s:o}", "ph", "B", "name",
-                       region ? region->name : lw_copy_name(record->kind), "cat",
-                       region && region->parent ? region->parent->name : "region", "args",
-                       add_arguments(perfetto->catalog, json_object(), record)));
+    json_array_append_new(perfetto->open,
+                          json_pack("{s:s, s:s, s:s, s:I, s:o}", "ph", "X", "name",
+                                    region ? region->name : lw_copy_name(record->kind), "cat",
+                                    region && region->parent ? region->parent->name : "region", "ts",
+                                    (json_int_t)time, "args",
+                                    add_arguments(perfetto->catalog, json_object(), record)));
+}
+
+static json_t *innermost(const struct perfetto *perfetto)
+{
+    return json_array_get(perfetto->open, json_array_size(perfetto->open) - 1);
 }
 
 static void detail(void *context, const struct lw_record *record)
 {
     struct perfetto *perfetto = context;
+    json_t *arguments = json_object_get(innermost(perfetto), "args");
     if (record->kind != LW_PARAMETER_RECORD) {
-        add_arguments(perfetto->catalog, perfetto->details, record);
+        add_arguments(perfetto->catalog, arguments, record);
         return;
     }
     const char *name = lw_catalog_name(perfetto->catalog, LW_PARAMETERS, record->subject);
-    if (!json_is_array(json_object_get(perfetto->details, name)))
-        json_object_set_new(perfetto->details, name, json_array());
-    json_array_append_new(json_object_get(perfetto->details, name), json_integer(record->value));
+    if (!json_is_array(json_object_get(arguments, name)))
+        json_object_set_new(arguments, name, json_array());
+    json_array_append_new(json_object_get(arguments, name), json_integer(record->value));
 }
 
+/* Slices are written whole, since Perfetto mismatches separate beginnings and ends that share a time. */
 static void end(void *context, int64_t time, const struct lw_definition *location)
 {
     struct perfetto *perfetto = context;
-    json_t *details = json_object_size(perfetto->details) ? perfetto->details : NULL;
-    write_at(perfetto, time, location, json_pack("{s:s, s:O*}", "ph", "E", "args", details));
-    json_object_clear(perfetto->details);
+    json_t *slice = json_incref(innermost(perfetto));
+    int64_t start = json_integer_value(json_object_get(slice, "ts"));
+    json_array_remove(perfetto->open, json_array_size(perfetto->open) - 1);
+    json_object_set_new(slice, "dur", json_real((double)(time - start) / 1000));
+    write_at(perfetto, start, location, slice);
 }
 
 /* Counters belong to a process, so those of a thread carry its name. */
@@ -162,25 +171,25 @@ static void name_tracks(struct perfetto *perfetto)
 {
     const struct lw_definition *group = lw_catalog_first(perfetto->catalog, LW_LOCATION_GROUPS);
     for (; group; group = lw_table_next(group))
-        name_track(
-            perfetto, group, NULL,
-            json_sprintf("%s on %s", group->name, group->parent ? group->parent->name : "an unknown node"));
+        name_track(perfetto, group, NULL,
+                   json_sprintf("%s: %s", group->parent ? group->parent->name : "unknown node", group->name));
     const struct lw_definition *location = lw_catalog_first(perfetto->catalog, LW_LOCATIONS);
     for (; location; location = lw_table_next(location))
         if (location->parent)
-            name_track(perfetto, location->parent, location, json_string(location->name));
+            name_track(perfetto, location->parent, location,
+                       json_string(*location->name ? location->name : "unnamed"));
 }
 
 int lw_export_perfetto(struct lw_input *input, FILE *file)
 {
     static const struct lw_painter painter = {begin, end, detail, count, arrow};
     struct perfetto perfetto = {
-        .catalog = &input->catalog, .file = file, .separator = "\n", .details = json_object()};
+        .catalog = &input->catalog, .file = file, .separator = "\n", .open = json_array()};
     /* The events are streamed, as a long run's would not fit in memory as one document. */
     fprintf(file, "{\"traceEvents\":[");
     name_tracks(&perfetto);
     int result = lw_scene_paint(input, &painter, &perfetto);
     fprintf(file, "\n],\"displayTimeUnit\":\"ns\",\"schema\":%d}\n", SCHEMA);
-    json_decref(perfetto.details);
+    json_decref(perfetto.open);
     return result;
 }
