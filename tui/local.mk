@@ -41,6 +41,6 @@ laneway_top_SOURCES = tui/main.c tui/options.c tui/options.h tui/output/terminal
 laneway_top_CPPFLAGS = $(AM_CPPFLAGS) $(NCURSES_CFLAGS)
 laneway_top_LDADD = $(dashboard_libraries) $(NCURSES_LIBS)
 dist_man_MANS += doc/man/laneway-top.1
-EXTRA_DIST += doc/dashboard.md
+EXTRA_DIST += doc/dashboard.md doc/images/dashboard.png
 
 include tests/tui/local.mk

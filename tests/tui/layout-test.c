@@ -50,7 +50,7 @@ static void panels_tile_every_size(void **state)
 static unsigned shown_panels(int width, int height, int rows)
 {
     struct lw_layout layout =
-        lw_layout_screen(width, height, &(struct lw_content){.rows = rows, .alerts = 1});
+        lw_layout_screen(width, height, &(struct lw_content){.rows = rows, .ranks = 40, .alerts = 1});
     unsigned shown = 0;
     for (int panel = 0; panel < LW_PANELS; panel++)
         shown |= (unsigned)!lw_rect_is_empty(layout.panels[panel]) << panel;

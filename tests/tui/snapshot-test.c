@@ -172,10 +172,26 @@ static void a_kernel_far_beyond_its_usual_time_is_a_straggler(void **state)
     (void)state;
     struct late_status status;
     struct fixture *fixture = stop_at(70 * MS, &status);
-    status.lane = (struct lw_lane_status){.task = 20, .since = 70 * MS};
+    status.lane = (struct lw_lane_status){.task = 20, .since = 70 * MS, .done = status.whole.run.done};
     fixture_look(fixture, LATE, &status.whole);
     expect_alert(fixture, LW_STATE_RUNNING,
                  "Straggler: cpu 0 on node0 has been running work for 60.0 s, usually 1.00 ms");
+    fixture_free(fixture);
+}
+
+static void a_heartbeat_that_the_events_have_overtaken_is_ignored(void **state)
+{
+    (void)state;
+    struct late_status status;
+    struct fixture *fixture = stop_at(70 * MS, &status);
+    status.lane = (struct lw_lane_status){.task = 5, .since = 54 * MS, .done = 4};
+    status.whole.run.done = 4;
+    fixture_look(fixture, 70 * MS, &status.whole);
+    const struct lw_lane *lane = fixture->snapshot.lanes;
+    assert_int_equal(lane->task, 19);
+    assert_int_equal(lane->running_for, MS);
+    assert_int_equal(fixture->snapshot.run.done, 19);
+    assert_int_equal(lane->queue, fixture->snapshot.run.in_flight - 1);
     fixture_free(fixture);
 }
 
@@ -226,6 +242,7 @@ int main(void)
         cmocka_unit_test(only_a_slow_lane_is_a_straggler),
         cmocka_unit_test(a_kernel_that_runs_for_a_minute_is_running),
         cmocka_unit_test(a_kernel_far_beyond_its_usual_time_is_a_straggler),
+        cmocka_unit_test(a_heartbeat_that_the_events_have_overtaken_is_ignored),
         cmocka_unit_test(a_stall_says_what_it_waits_for),
         cmocka_unit_test(the_status_file_stands_in_for_a_full_journal),
     };

@@ -12,7 +12,7 @@ enum {
     DOTS_HIGH = 4,
     LONGEST_SPAN = 60, /* of a live graph, in recent stretches */
     GROWTH_PARTS = 4,
-    SMOOTHING_TASKS = 24
+    SMOOTHING_TASKS = 8
 };
 
 static wchar_t dots(const struct lw_canvas *canvas, int left, int right)
@@ -65,9 +65,8 @@ void lw_draw_graph(struct lw_frame *frame, const struct lw_snapshot *snapshot, c
     int64_t ready = snapshot->roster->ready, active = MAX(snapshot->horizon - ready, 1);
     int64_t span = span_for(snapshot, active), step = MAX(span / count, 1),
             end = snapshot->horizon / step * step;
-    /* Where tasks are few, a sample looks further back than its own width. */
-    int64_t reach =
-        MAX(step, MIN(active / MAX(snapshot->run.done, 1), span / 5 / SMOOTHING_TASKS) * SMOOTHING_TASKS);
+    /* Where tasks are long, a sample looks further back than its own width. */
+    int64_t reach = MAX(step, MIN(snapshot->kernel_time, span / 5 / SMOOTHING_TASKS) * SMOOTHING_TASKS);
     double *rates = lw_allocate((size_t)count, sizeof *rates), peak = 0;
     for (int sample = 0; sample < count; sample++) {
         int64_t to = end - step * (count - 1 - sample);

@@ -38,14 +38,18 @@ static bool place_top(struct lw_rect *panels, struct lw_rect *rest, bool tall)
     return true;
 }
 
-static void place_bottom(struct lw_rect *panels, struct lw_rect bottom)
+static void place_bottom(struct lw_rect *panels, struct lw_rect bottom, int ranks)
 {
     if (bottom.height >= STAGES_HEIGHT + RATES_HEIGHT) {
         struct lw_rect upper = lw_rect_take_top(&bottom, MAX(RATES_HEIGHT, bottom.height / 2 - 1));
         panels[LW_PANEL_MATRIX] = lw_rect_take_left(&upper, upper.width * 9 / 20);
         panels[LW_PANEL_RATES] = upper;
-    } else if (bottom.width >= WIDE)
+    } else if (bottom.width >= WIDE) {
         panels[LW_PANEL_MATRIX] = lw_rect_take_left(&bottom, bottom.width / 3);
+        int spare = bottom.height - table_height(ranks);
+        if (spare >= table_height(LW_ROUTES))
+            panels[LW_PANEL_RATES] = lw_rect_take_bottom(&panels[LW_PANEL_MATRIX], spare);
+    }
     panels[LW_PANEL_STAGES] = lw_rect_take_left(&bottom, bottom.width * 9 / 20);
     panels[LW_PANEL_CODELETS] = bottom;
 }
@@ -89,7 +93,7 @@ static void place_overview(struct lw_rect *panels, struct lw_rect rest, const st
         return;
     }
     if (rest.width >= PAIR_WIDTH)
-        place_bottom(panels, lw_rect_take_bottom(&rest, bottom_height(rest, content->rows)));
+        place_bottom(panels, lw_rect_take_bottom(&rest, bottom_height(rest, content->rows)), content->ranks);
     place_lanes(panels, rest, content);
 }
 

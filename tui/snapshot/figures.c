@@ -53,14 +53,13 @@ static struct lw_run_status latest_run(const struct lw_history *history, const s
 }
 
 /* Two seconds of watching, or longer where that would hold too few tasks to give a steady figure. */
-static int64_t recent_stretch(const struct lw_snapshot *snapshot, const struct lw_history *history)
+static int64_t recent_stretch(const struct lw_snapshot *snapshot)
 {
     if (lw_snapshot_is_final(snapshot))
         return snapshot->horizon;
-    int64_t task =
-        lw_accounting_total(history->accounting, 0).time[LW_COMPUTE] / MAX(snapshot->statistics->done, 1);
+
     int64_t recent = RECENT_LAGS * snapshot->lag;
-    while (recent / FEWEST_RECENT_TASKS < task && recent < snapshot->horizon)
+    while (recent / FEWEST_RECENT_TASKS < snapshot->kernel_time && recent < snapshot->horizon)
         recent *= 2;
     return recent;
 }
@@ -80,18 +79,21 @@ static struct lw_usage whole_usage(const struct lw_breakdown *time)
     return usage;
 }
 
+/* The status file says what a lane ran when its client was last heard, unless the events know of a later
+ * task. */
 static void fill_current_task(struct lw_lane *lane, const struct lw_snapshot *snapshot,
-                              const struct lw_span *kernel, const struct lw_lane_status *status)
+                              const struct lw_span *kernel, const struct lw_status *status)
 {
-    if (snapshot->state >= LW_STATE_ARCHIVING && snapshot->state != LW_STATE_DIED)
+    if (snapshot->state == LW_STATE_ARCHIVING || snapshot->state == LW_STATE_ENDED)
         return;
-    int64_t last_end = snapshot->statistics->lanes[lane->id].last_end;
-    bool still_runs = kernel->end > last_end;
-    bool between_looks = status && lane->recent.busy > 0 && snapshot->horizon - kernel->end < snapshot->lag;
-    if (status && status->task && (status->task != kernel->task || still_runs)) {
-        lane->task = status->task;
-        lane->codelet = status->codelet;
-        lane->running_for = MAX(0, snapshot->elapsed - MAX(status->since, last_end));
+    const struct lw_lane_statistics *told = &snapshot->statistics->lanes[lane->id];
+    const struct lw_lane_status *heard = status ? &status->lanes[lane->id] : NULL;
+    bool still_runs = kernel->end > told->last_end;
+    bool between_looks = heard && lane->recent.busy > 0 && snapshot->horizon - kernel->end < snapshot->lag;
+    if (heard && heard->task && heard->done >= told->tasks) {
+        lane->task = heard->task;
+        lane->codelet = heard->codelet;
+        lane->running_for = MAX(0, status->ranks[lane->rank].heard - MAX(heard->since, told->last_end));
     } else if (kernel->task && (still_runs || between_looks)) {
         lane->task = kernel->task;
         lane->codelet = kernel->codelet;
@@ -126,7 +128,6 @@ static void fill_lane(struct lw_snapshot *snapshot, const struct lw_history *his
     lane->whole = whole_usage(&lane->time);
     if (lw_snapshot_is_final(snapshot))
         lane->recent = lane->whole;
-    fill_current_task(lane, snapshot, &past->kernel, status);
     lw_breakdown_add(&snapshot->lane_time, &lane->time);
 }
 
@@ -226,7 +227,9 @@ void lw_figures_fill(struct lw_snapshot *snapshot, struct lw_history *history, c
     snapshot->done = history->done;
     snapshot->moved = history->moved;
     snapshot->run = latest_run(history, status);
-    snapshot->recent = recent_stretch(snapshot, history);
+    snapshot->kernel_time =
+        lw_accounting_total(history->accounting, 0).time[LW_COMPUTE] / MAX(snapshot->statistics->done, 1);
+    snapshot->recent = recent_stretch(snapshot);
     snapshot->oldest =
         snapshot->run.lost ? (struct lw_unfinished_task){0} : lw_accounting_oldest_task(history->accounting);
     snapshot->throughput = recent_rate(snapshot, history->done);
@@ -239,9 +242,11 @@ void lw_figures_fill(struct lw_snapshot *snapshot, struct lw_history *history, c
     if (snapshot->lane_count)
         lw_history_reach(history, snapshot->horizon, snapshot->lag);
     snapshot->lane_time = (struct lw_breakdown){0};
-    for (int id = 0; id < snapshot->lane_count; id++)
+    for (int id = 0; id < snapshot->lane_count; id++) {
         fill_lane(snapshot, history, id, status ? &status->lanes[id] : NULL);
-    fill_queues(snapshot, history, status);
+        fill_current_task(&snapshot->lanes[id], snapshot, &history->lanes[id].kernel, status);
+    }
+    fill_queues(snapshot, history, status && status->run.done == snapshot->run.done ? status : NULL);
     for (enum lw_lane_kind kind = 0; kind < LW_KINDS; kind++)
         fill_slowness(snapshot, history, kind);
     fill_hosts(snapshot);

@@ -90,7 +90,8 @@ struct lw_snapshot {
     /* As the status file has it, or else as far as the events tell. */
     struct lw_run_status run;
     struct lw_unfinished_task oldest;
-    double throughput; /* recent tasks per second */
+    int64_t kernel_time; /* the mean */
+    double throughput;   /* recent tasks per second */
     double route_rates[LW_ROUTES];
     struct lw_breakdown lane_time;
     const struct lw_roster *roster;
