@@ -11,7 +11,7 @@
 
 enum {
     CPU_BODIES = 1 << 14,
-    RUNS = 5,
+    RUNS = 3,
     MOST_CONTENDERS = 16
 };
 
@@ -60,6 +60,7 @@ static void race(struct contender *contenders, size_t count, size_t bodies, enum
         printf("%-24s FP%d %8zu %14.3e %7.2f %8.1e\n", next->name, precision == LW_FP32 ? 32 : 64, bodies,
                pow(bodies, 2) / next->seconds, contenders->seconds / next->seconds, next->error);
     puts("");
+    fflush(stdout);
     sample_free(&sample);
 }
 

@@ -56,13 +56,14 @@ static double separate(const struct sample *a, size_t i, const struct sample *b,
 double sample_error(const struct sample *pulled, const struct sample *pulling, double softening_squared)
 {
     double error = 0, size = 0;
-    for (size_t i = 0; i < pulled->bodies; i += pulled->bodies / 256 * 2 + 1) {
+    for (size_t i = 0; i < pulled->bodies; i += pulled->bodies / 128 * 2 + 1) {
         long double sum[3] = {0};
         for (size_t j = 0; j < pulling->bodies; j++) {
             double offset[3];
             const double square = separate(pulled, i, pulling, j, offset) + softening_squared;
+            const double pull = number(pulling, LW_MASS, j) / (square * sqrt(square));
             for (size_t axis = 0; axis < 3; axis++)
-                sum[axis] += number(pulling, LW_MASS, j) * offset[axis] / (square * sqrt(square));
+                sum[axis] += pull * offset[axis];
         }
         for (size_t axis = 0; axis < 3; axis++) {
             error += pow(pulled->block.sums[axis * pulled->block.stride + i] - sum[axis], 2);

@@ -16,7 +16,7 @@ struct sample sample_make(size_t bodies, enum lw_precision precision, unsigned s
 void sample_free(struct sample *sample);
 void sample_clear(struct sample *sample);
 
-/* The relative root-mean-square error of `pulled`'s sums, taken over a few hundred bodies at most. */
+/* The relative root-mean-square error of `pulled`'s sums, taken over 64 to 128 bodies if there are more. */
 double sample_error(const struct sample *pulled, const struct sample *pulling, double softening_squared);
 double sample_binding(const struct sample *a, const struct sample *b, double softening_squared);
 
