@@ -37,7 +37,7 @@ laneway_nbody_SOURCES = kernels/engine/laneway.c
 laneway_nbody_CPPFLAGS = $(nbody_cppflags)
 laneway_nbody_LDADD = $(nbody_libs) runtime/liblaneway.la
 dist_man_MANS += doc/man/laneway-nbody.1 doc/man/laneway-nbody-mpi.1 doc/man/laneway-nbody-study.1
-EXTRA_DIST += doc/nbody.md
+EXTRA_DIST += doc/nbody.md doc/nbody-performance.md
 
 if HAVE_STARPU_MPI
 bin_PROGRAMS += laneway-nbody-mpi

@@ -15,8 +15,8 @@ constexpr unsigned WARP = 32, WHOLE_WARP = ~0U;
 static_assert(LW_GRANULE % WARP == 0, "a warp's bodies are all within a block or all beyond it");
 
 /* Bodies that a thread holds, turns of the ring that are unrolled, and warps that a multiprocessor fits.
- * Their neighbours are up to 5% slower, so measure after any change here. A body without mass would feel no
- * force, so it gets one that is too small to pull anything. */
+ * Their neighbours are several percent slower, so measure after any change here. A body without mass would
+ * feel no force, so it gets one that is too small to pull anything. */
 template <typename Real> struct shape;
 template <> struct shape<float> {
     static constexpr int held = 16, unrolled = 4, resident = 12;
