@@ -62,7 +62,7 @@ static struct choice choose(int argc, char **argv)
         options[i + 1] = (struct argp_option){.name = commands[i].name,
                                               .flags = OPTION_DOC | OPTION_NO_USAGE,
                                               .doc = commands[i].summary,
-                                              .group = i + 1};
+                                              .group = 1};
     const struct argp parser = {.options = options,
                                 .parser = parse_option,
                                 .args_doc = "COMMAND [ARGUMENT...]",
