@@ -67,6 +67,7 @@ print("{:,} {:.1%}".format(report["tasks"], (time["dispatch"] + time["runtime"] 
         press "${page%:*}"
         sees "(\+|\|) ${page#*:}"
     done
+    eventually 30 grep -q Anywhere raw
     grep -q RUNNING raw
     run -1 env LC_ALL=C grep -P '[\x80-\xff\a]|\e\]|\e\[([0-9;]*;)?[34][0-8](;[0-9;]*)?m' raw
     close_screen

@@ -26,7 +26,7 @@ enum {
 };
 
 static const struct lw_column usual_columns[COLUMNS] = {
-    [NAME] = {"HOST/LANE", 0, 10, 32, false},    [BUSY] = {"BUSY", 1, 5, 100, false},
+    [NAME] = {"HOST/LANE", 0, 10, 32, false},    [BUSY] = {"BUSY", 1, 5, 200, false},
     [CODELET] = {" CODELET", 2, 9, 40, false},   [RUNNING] = {"FOR", 4, 7, 7, true},
     [CAUSE] = {" IDLE CAUSE", 3, 14, 14, false}, [QUEUE] = {"QUEUE", 5, 5, 5, true},
     [TASKS] = {"TASKS", 6, 7, 7, true},
