@@ -85,6 +85,13 @@ END
     [ "$(cat out*)" = earlier ]
 }
 
+@test "an anchor that claims billions of properties is refused at once" {
+    synthesize run --tasks 5 --archive
+    LC_ALL=C sed -i 's/\x00\x00\x00OTF2::MPI/\x00\x00\x7fOTF2::MPI/' run/traces.otf2
+    run -1 timeout 10 laneway-trace check run
+    [[ $output == *"is damaged or is no OTF2 anchor file" ]]
+}
+
 @test "journals and archives of a later format are refused by number" {
     synthesize journal --tasks 5
     printf '\x02' | dd of=journal/laneway.journal bs=1 seek=8 conv=notrunc status=none

@@ -6,6 +6,7 @@
 #include "tracing/support/files.h"
 #include "tracing/support/text.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -91,11 +92,29 @@ static void gather_parts(struct lw_input *input)
     free(directory);
 }
 
+/* The library believes the anchor's count of properties, and spends minutes on a wrong one. The count comes
+ * after the fixed fields and three strings, and is little-endian if the file's second byte is B. */
+static int check_anchor(const struct lw_input *input)
+{
+    const long fixed_fields = 46;
+    const uint32_t most = UINT16_MAX;
+    FILE *file = fopen(input->anchor, "re");
+    if (!file)
+        return lw_fail(errno, "cannot open %s: %s", input->anchor, strerror(errno));
+    uint32_t count = 0;
+    int order = fseek(file, 1, SEEK_SET) == 0 ? fgetc(file) : 0;
+    for (int strings = fseek(file, fixed_fields, SEEK_SET) == 0 ? 3 : 0; strings;)
+        strings -= fgetc(file) <= 0;
+    bool sound =
+        fread(&count, sizeof count, 1, file) == 1 && (order == 'B' ? le32toh(count) : be32toh(count)) <= most;
+    fclose(file);
+    return sound ? 0 : lw_fail(EBADMSG, "%s is damaged or is no OTF2 anchor file", input->anchor);
+}
+
 static int open_reader(struct lw_input *input)
 {
-    if (access(input->anchor, R_OK) != 0)
-        return lw_fail(errno, "cannot open %s: %s", input->anchor, strerror(errno));
-    int64_t size = check_file(input, ".def", false);
+    int result = check_anchor(input);
+    int64_t size = result < 0 ? result : check_file(input, ".def", false);
     if (size < 0)
         return (int)size;
     char *anchor = lw_format("%s.otf2", input->stem);
