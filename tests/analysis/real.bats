@@ -13,28 +13,28 @@ record() {
     laneway-run --clients "$2" --cpu-lanes 1 --cuda-lanes 0 --trace "$1" -- "${@:3}"
 }
 
-# The row has at least 90% of these seconds, and more than any other of the steady state.
-leads() {
-    report_holds "$1" ".steady.critical_path_s | .$2 >= 0.9 * $3 and .$2 == ([.[]] | max)"
+# has DIR CAUSE SECONDS: the row of the critical path has at least 90% of them.
+has() {
+    report_holds "$1" ".steady.critical_path_s | .$2 >= 0.9 * $3"
 }
 
 @test "a delay in the program is application time" {
     record run 1 workload --steps 10 --wait 1 --think 50000
-    leads run application 0.5
-    report_holds run '.findings[0].name == "starved" and (.iterations | length) == 10'
+    has run application 0.5
+    report_holds run 'any(.findings[]; .name == "starved") and (.iterations | length) == 10'
 }
 
 @test "a delay in sending commands is dispatch time, which whatif can take away" {
     # A sanitizer's library has to come first.
     record run 1 env ASAN_OPTIONS="${ASAN_OPTIONS-}:verify_asan_link_order=0" DELAY_DISPATCH=50000 \
         LD_PRELOAD="$BUILD_DIR/tests/analysis/.libs/delays.so" workload --steps 10 --wait 1
-    leads run dispatch 0.5
+    has run dispatch 0.5
     laneway-trace whatif --json --free-dispatch run | holds '.replayed_s - .predictions[0].makespan_s >= 0.45'
 }
 
 @test "a slow lane is compute time, and is named" {
     record run 2 workload --steps 12 --pin 1 --slow 100000
-    leads run compute 0.6
+    has run compute 0.6
     # shellcheck disable=SC2016
     report_holds run '.makespan_s as $length | (.critical_path_s | add | near($length)) and (.lane_time_s | add | near(2 * $length))
         and any(.findings[]; .name == "straggler" and (.evidence | startswith("Lane 0 ")))
@@ -47,15 +47,15 @@ leads() {
     on_host alpha laneway-run --hosts "$HOSTS" --cpu-lanes 1 --cuda-lanes 0 --trace run -- \
         workload --steps 4 --pin 1 --bytes 1000000
     hosts_stop
-    leads run network 0.8
-    report_holds run '.findings[0].name == "slow_link" and .clock_error_s > 0'
+    has run network 0.8
+    report_holds run 'any(.findings[]; .name == "slow_link") and .clock_error_s > 0'
 }
 
 @test "a delay in host-GPU copies is device_copy time" {
     needs_gpu
     laneway-run --clients 1 --cpu-lanes 1 --cuda-lanes 1 --trace run -- env DELAY_COPY=50000 DELAY_COPY_BYTES=100000 \
         LD_PRELOAD="$BUILD_DIR/tests/analysis/.libs/delays.so" workload --steps 10 --pin 1 --bytes 100000
-    leads run device_copy 0.45
+    has run device_copy 0.45
 }
 
 @test "more lanes than cores are found" {

@@ -57,7 +57,7 @@ tracing_analysis_libanalysis_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS)
 tracing_analysis_libanalysis_la_LIBADD = $(JANSSON_LIBS) -lm
 
 page_files = tracing/analysis/html/page.css tracing/analysis/html/page.html tracing/analysis/html/page.js
-EXTRA_DIST += $(page_files)
+EXTRA_DIST += doc/report.md $(page_files)
 $(filter %page.lo,$(tracing_analysis_libanalysis_la_OBJECTS)): $(page_files)
 
 include tests/analysis/local.mk

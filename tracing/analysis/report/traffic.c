@@ -28,10 +28,11 @@ static void write_totals(struct lw_document *document, const struct lw_report *r
     lw_figure(document, "%s", lw_bytes(statistics->copy_bytes[LW_TO_HOST]).text);
     lw_end_table(document);
     if (measures->transfer_time)
-        lw_paragraph(document,
-                     "Transfers to clients took %s in all; %s of that was hidden behind their kernels.",
-                     lw_duration(measures->transfer_time).text,
-                     lw_percent(lw_ratio(measures->hidden_transfer_time, measures->transfer_time)).text);
+        lw_paragraph(
+            document,
+            "The times of transfers to clients add up to %s; %s of that was hidden behind their kernels.",
+            lw_duration(measures->transfer_time).text,
+            lw_percent(lw_ratio(measures->hidden_transfer_time, measures->transfer_time)).text);
 }
 
 static void add_bytes(struct lw_document *document, int64_t bytes)
