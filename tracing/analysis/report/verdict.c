@@ -137,5 +137,6 @@ void lw_report_causes(struct lw_document *document, const struct lw_report *repo
     add_time(document, &whole->lanes, lw_breakdown_overhead(&whole->lanes));
     lw_cell(document, "%s", "");
     add_time(document, &whole->path, lw_breakdown_overhead(&whole->path));
+    lw_cell(document, "%s", "");
     lw_end_table(document);
 }
