@@ -12,7 +12,8 @@ teardown_file() {
 }
 
 @test "each rank starts on its host with the settings, also when the server is elsewhere" {
-    STARPU_SCHED=dmda run -0 on_host alpha laneway-run --server gamma --hosts beta,alpha --clients 3 --cpu-lanes 5 -- \
+    STARPU_SCHED=dmda run -0 --separate-stderr on_host alpha \
+        laneway-run --server gamma --hosts beta,alpha --clients 3 --cpu-lanes 5 -- \
         sh -c 'echo "$OMPI_COMM_WORLD_RANK $(hostname) $LANEWAY_CPU_LANES $STARPU_SCHED $0"' 'a : "b"'
     diff <(sort <<<"$output") - <<'END'
 0 gamma 5 dmda a : "b"
@@ -27,9 +28,9 @@ END
     install /dev/stdin "$HOST_DISK-beta/my program" <<<$'#!/bin/sh\necho earlier'
     run -1 on_host alpha laneway-run --hosts "$HOSTS" "$HOST_DISK/my program"
     [[ $output == *"beta: $HOST_DISK/my program is stale"* && $output == *"gamma: $HOST_DISK/my program is missing"* ]]
-    [ "${#lines[@]}" = 3 ]
+    [[ $output != *"run: alpha"* && $output != *earlier* ]]
 
-    run -0 on_host alpha laneway-run --hosts alpha,beta --no-check "$HOST_DISK/my program"
+    run -0 --separate-stderr on_host alpha laneway-run --hosts alpha,beta --no-check "$HOST_DISK/my program"
     [ "$(sort <<<"$output" | xargs)" = "earlier started started" ]
 }
 

@@ -7,7 +7,8 @@
 # user's LANEWAY_* settings are gone. See environment.bash for Open MPI and StarPU.
 #
 #   ranks N [MPIRUN OPTIONS] PROGRAM ...   plain mpirun with N unbound ranks
-#   "${MPIRUN[@]}" N PROGRAM ... &         the same, where $! must be mpirun or `timeout` goes in front
+#   ranks N PROGRAM ... : -np N OTHER ...  several programs in one job
+#   "${MPIRUN[@]}" N PROGRAM ... &         one program, where $! must be mpirun or `timeout` goes in front
 #   eventually SECONDS COMMAND ...         retries until the command succeeds
 #   has_gpu                                whether CUDA lanes can run here
 #   needs_gpu, needs_root, needs TOOL ...  skip the test otherwise
@@ -32,8 +33,27 @@ fi
 
 MPIRUN=(mpirun --oversubscribe --bind-to none --mca mpi_yield_when_idle 0 -np)
 
+# Debian 13's mpirun crashes when given several programs, so a shell chooses by rank.
+ranks_of_several_programs() {
+    local count=0 script=
+    while (($#)); do
+        count=$((count + $1))
+        script+="((OMPI_COMM_WORLD_RANK < $count)) && exec"
+        while shift && (($#)) && [[ $1 != : ]]; do
+            script+=" ${1@Q}"
+        done
+        script+=$'\n'
+        (($# == 0)) || shift 2
+    done
+    "${MPIRUN[@]}" "$count" bash -c "$script"
+}
+
 ranks() {
-    "${MPIRUN[@]}" "$@"
+    if [[ " $* " == *" : -np "* ]]; then
+        ranks_of_several_programs "$@"
+    else
+        "${MPIRUN[@]}" "$@"
+    fi
 }
 
 eventually() {

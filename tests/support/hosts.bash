@@ -30,7 +30,7 @@ on_host() {
     local shell=$SOURCE_DIR/tests/support/host-shell subnet=10.77.0.0/24
     OMPI_MCA_plm_rsh_agent=$shell PRTE_MCA_plm_ssh_agent=$shell OMPI_MCA_btl=self,tcp \
         OMPI_MCA_btl_tcp_if_include=$subnet OMPI_MCA_oob_tcp_if_include=$subnet \
-        nsenter --target "$(<"$HOSTS_DIR/$1.pid")" --net --uts --time --mount --wdns="$PWD" -- "${@:2}"
+        nsenter --target "$(<"$HOSTS_DIR/$1.pid")" --net --uts --time --mount --root -- env -C "$PWD" "${@:2}"
 }
 
 add_host() {
