@@ -71,5 +71,6 @@ laneway_trace_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS) $(JANSSON_CFLAGS)
 laneway_trace_LDADD = tracing/libinspect.la tracing/analysis/libanalysis.la tracing/libtrace.la $(JANSSON_LIBS)
 
 dist_man_MANS += doc/man/laneway-trace.1
+EXTRA_DIST += doc/traces.md doc/images/h100-perfetto.png
 
 include tests/tracing/local.mk

@@ -106,6 +106,30 @@ assert [e.text for e in tree.parse(sys.stdin.buffer).findall(".//{*}text")].coun
     [ "$(dot -Tplain graph.dot | grep -c '^edge t[0-9]* t[123] ')" = 0 ]
 }
 
+@test "a run without tasks says so" {
+    synthesize empty --tasks 0 --archive
+    run -0 laneway-trace check empty
+    [[ $output == "0 tasks in "* ]]
+    for format in csv dot; do
+        run -0 laneway-trace export empty --format "$format" --output out
+        [[ $output == *"the run has no tasks" ]]
+    done
+}
+
+@test "findings replace earlier findings, and leave other markers" {
+    synthesize slow --tasks 300 --think 5e6 --killed 1e9
+    laneway-trace recover slow
+    otf2-marker --add-def Mine note LOW slow/traces.otf2
+    otf2-marker --add Mine note 1000 GLOBAL "look here" slow/traces.otf2
+    laneway-trace report --markers slow
+    otf2-marker slow/traces.otf2 >once
+    laneway-trace report --markers slow
+    otf2-marker slow/traces.otf2 | diff - once
+    grep -q 'Group: "Laneway findings"' once
+    grep -q 'Group: "Laneway run"' once
+    grep -q 'look here' once
+}
+
 @test "what cannot be exported or written is said" {
     run -1 laneway-trace export "$FOREIGN" --format csv --output out.csv
     [[ $output == *"another tool"* && ! -e out.csv ]]

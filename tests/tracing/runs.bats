@@ -14,6 +14,13 @@ has_done() {
     (($(count "done" 2>/dev/null) >= $1))
 }
 
+# The status moves on for more than a round of clock exchanges, and the journal does not.
+stays_the_same() {
+    cp run/laneway.journal run/laneway.status .
+    sleep 1.2
+    cmp -s laneway.journal run/laneway.journal && ! cmp -s laneway.status run/laneway.status
+}
+
 @test "a run leaves a sound archive with its command, versions, discovery and kernel times" {
     ranks 3 "${STENCIL[@]}" --steps 2 --length 100000
     [ "$(cd run && echo *)" = "laneway.status traces traces.def traces.otf2" ]
@@ -33,6 +40,19 @@ has_done() {
     "${STENCIL[@]}" --steps 1 --length 0
     cmp first run/traces.otf2
     laneway-trace check run-2
+}
+
+@test "the journal does not grow while nothing happens" {
+    "${MPIRUN[@]}" 2 graphs-laneway --repeats 1 --width 1 --steps 1 --length 60000000 stencil >log 2>&1 3>&- &
+    local launcher=$!
+    eventually 40 count running
+    eventually 20 stays_the_same
+    kill "$launcher"
+    wait "$launcher" || true
+
+    # The task that was running is drawn up to the end of the trace.
+    eventually 10 laneway-trace recover run
+    otf2-print run/traces.otf2 | grep -q 'ATTRIBUTES: ("task".*("unfinished"'
 }
 
 # kill_run PATTERN: kills the ranks whose number matches.

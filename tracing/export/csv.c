@@ -33,7 +33,7 @@ struct csv {
     FILE *file;
     struct lw_names names;
     struct lw_table tasks, transfers;
-    int64_t copies;
+    int64_t task_count, copies;
 };
 
 static void write_number(FILE *file, int64_t number)
@@ -111,6 +111,7 @@ static void write_copy(struct csv *csv, const struct lw_copy_event *copy)
 static void add_task_event(struct csv *csv, int64_t id, const struct lw_event *event)
 {
     if (event->type == LW_SUBMIT_EVENT) {
+        csv->task_count++;
         *(struct task *)lw_table_add(&csv->tasks, id, sizeof(struct task)) = (struct task){
             .submit = *LW_AS(submit, event),
             .dispatch = {.time = UNKNOWN, .client = UNKNOWN},
@@ -189,6 +190,8 @@ int lw_export_csv(struct lw_source *source, FILE *file)
         write_task(&csv, task);
     for (const struct transfer *left = lw_table_first(&csv.transfers); left; left = lw_table_next(left))
         write_transfer(&csv, left);
+    if (result == 0 && !csv.task_count)
+        lw_warn("the run has no tasks");
     lw_table_free(&csv.tasks);
     lw_table_free(&csv.transfers);
     lw_names_free(&csv.names);

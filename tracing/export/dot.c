@@ -98,16 +98,20 @@ int lw_export_dot(struct lw_source *source, FILE *file)
 {
     struct dot dot = {.file = file};
     const struct lw_event *event;
+    int64_t tasks = 0;
     int result;
     fputs("digraph tasks {\n  node [shape=box, style=filled, colorscheme=set312];\n", file);
     while ((result = lw_source_next(source, &event)) > 0) {
         lw_names_add(&dot.names, event);
+        tasks += event->type == LW_SUBMIT_EVENT;
         if (event->type == LW_SUBMIT_EVENT)
             write_task(&dot, LW_AS(submit, event));
         else if (event->type == LW_DROP_EVENT)
             forget(&dot, lw_table_find(&dot.handles, LW_AS(drop, event)->handle));
     }
     fputs("}\n", file);
+    if (result == 0 && !tasks)
+        lw_warn("the run has no tasks");
     while (lw_table_count(&dot.handles))
         forget(&dot, lw_table_first(&dot.handles));
     lw_names_free(&dot.names);

@@ -15,6 +15,8 @@ struct perfetto {
     const struct lw_catalog *catalog;
     FILE *file;
     const char *separator;
+    const struct lw_definition *location; /* of the latest slice of no length */
+    int64_t instant;                      /* and its time */
     json_t *open; /* the slices that have not ended, innermost last, each with its start in nanoseconds */
 };
 
@@ -118,6 +120,15 @@ static void detail(void *context, const struct lw_record *record)
     json_array_append_new(json_object_get(arguments, name), json_integer(record->value));
 }
 
+/* Perfetto stacks slices of no length that share a time, hundreds deep, so they are set 1 ns apart. */
+static int64_t set_apart(struct perfetto *perfetto, int64_t time, const struct lw_definition *location)
+{
+    perfetto->instant =
+        location == perfetto->location && time <= perfetto->instant ? perfetto->instant + 1 : time;
+    perfetto->location = location;
+    return perfetto->instant;
+}
+
 /* Slices are written whole, since Perfetto mismatches separate beginnings and ends that share a time. */
 static void end(void *context, int64_t time, const struct lw_definition *location)
 {
@@ -126,7 +137,7 @@ static void end(void *context, int64_t time, const struct lw_definition *locatio
     int64_t start = json_integer_value(json_object_get(slice, "ts"));
     json_array_remove(perfetto->open, json_array_size(perfetto->open) - 1);
     json_object_set_new(slice, "dur", json_real((double)(time - start) / 1000));
-    write_at(perfetto, start, location, slice);
+    write_at(perfetto, time > start ? start : set_apart(perfetto, time, location), location, slice);
 }
 
 /* Counters belong to a process, so those of a thread carry its name. */
