@@ -53,6 +53,7 @@ findings_are() {
     findings_are '["starved"]' --think 1e6
     findings_are '["oversubscribed"]' --lanes 4 --oversubscribed 1
     findings_are '["round_trips"]' --barrier 4 --notify 5e5
+    findings_are '["round_trips"]' --barrier 100 --notify 2e7 --window 1000
     findings_are '["device_copies"]' --gpus 2 --copy 1e6
     findings_are '["throttled"]' --gpus 2 --throttle 1e6
     findings_are '["narrow_graph"]' --shape chain

@@ -40,6 +40,14 @@ struct lw_finding *lw_search_add(const struct lw_search *search, const char *nam
     return finding;
 }
 
+const char *lw_crowding_note(const struct lw_roster *roster)
+{
+    for (int rank = 0; rank < roster->rank_count; rank++)
+        if (roster->ranks[rank].crowded)
+            return " Laneway's own threads had to share cores with lanes, which slows every step.";
+    return "";
+}
+
 static int by_loss(const void *one, const void *other)
 {
     int64_t difference = ((const struct lw_finding *)other)->lost - ((const struct lw_finding *)one)->lost;

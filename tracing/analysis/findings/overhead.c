@@ -7,18 +7,12 @@
 enum {
     /* A program that waits this often for each lane's tasks gains nothing from dispatching ahead. */
     TASKS_PER_WAIT = 8,
+    /* Rarer waits are to blame too, if the loss is no more than this for each. */
+    TRIPS_PER_WAIT = 4,
     MOST_PAUSES = 8
 };
 
 static const double BUSY_SERVER = 0.6;
-
-static const char *crowding_note(const struct lw_roster *roster)
-{
-    for (int rank = 0; rank < roster->rank_count; rank++)
-        if (roster->ranks[rank].crowded)
-            return " Laneway's own threads had to share cores with lanes, which slows every step.";
-    return "";
-}
 
 static bool check_server(const struct lw_search *search)
 {
@@ -38,7 +32,7 @@ static bool check_server(const struct lw_search *search)
                   lw_duration(measures->all.compute / measures->all.tasks / search->used_lanes).text);
     finding->cure =
         lw_format("Merge tasks until each runs for %s or more, or use fewer lanes.%s",
-                  lw_duration(2 * each * search->used_lanes).text, crowding_note(search->run->roster));
+                  lw_duration(2 * each * search->used_lanes).text, lw_crowding_note(search->run->roster));
     return true;
 }
 
@@ -83,7 +77,7 @@ static void check_task_size(const struct lw_search *search, unsigned causes, int
     finding->evidence = lw_format("A kernel runs for %s on average, and orchestration adds about %s to each.",
                                   lw_duration(kernel).text, lw_duration(cost).text);
     finding->cure = lw_format("Use larger blocks or merge tasks: at %s each, overhead falls to 10%%.%s",
-                              lw_duration(lw_break_even(cost)).text, crowding_note(search->run->roster));
+                              lw_duration(lw_break_even(cost)).text, lw_crowding_note(search->run->roster));
 }
 
 /* Returns the part of the loss that lies in a few long pauses, which larger tasks would not shorten. Some
@@ -132,7 +126,8 @@ void lw_check_overhead(const struct lw_search *search)
         lost += search->path[LW_DISPATCH];
     }
     int64_t waits = count_waits(search->run);
-    if (waits > 1 && waits * TASKS_PER_WAIT * search->used_lanes >= search->measures->all.tasks) {
+    bool often = waits * TASKS_PER_WAIT * search->used_lanes >= search->measures->all.tasks;
+    if (waits > 1 && (often || lost / waits <= TRIPS_PER_WAIT * search->measures->all.round_trip)) {
         check_round_trips(search, waits, causes, lost);
         lost = causes = 0;
     }

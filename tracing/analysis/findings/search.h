@@ -22,6 +22,9 @@ struct lw_search {
 struct lw_finding *lw_search_add(const struct lw_search *search, const char *name, const char *title,
                                  int64_t lost, unsigned causes);
 
+/* A sentence to append if Laneway's threads were short of cores, or "". */
+const char *lw_crowding_note(const struct lw_roster *roster);
+
 void lw_check_overhead(const struct lw_search *search);
 void lw_check_waiting(const struct lw_search *search);
 void lw_check_balance(const struct lw_search *search);

@@ -33,13 +33,14 @@ static void check_link(const struct lw_search *search)
         lw_scaled(lw_achieved_bandwidth(&worst), "B/s").text, link ? ", where discovery measured " : "",
         link ? lw_scaled(link->bytes_per_second, "B/s").text : "");
     finding->cure = lw_format(
-        "%s",
+        "%s%s",
         size >= LW_LARGE_TRANSFER
             ? "Compute more for each byte moved, or check that MPI uses the fastest network (--mca btl, "
               "btl_tcp_if_include). `laneway-trace whatif --bandwidth` says what a faster one would give."
             : "The transfers are small, so their latency counts: use fewer and larger handles, or give each "
               "lane other tasks to run meanwhile. `laneway-trace whatif --latency` says what a quicker "
-              "network would give.");
+              "network would give.",
+        lw_crowding_note(run->roster));
 }
 
 static void check_copies(const struct lw_search *search)
