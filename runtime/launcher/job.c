@@ -118,6 +118,9 @@ struct lw_words lw_mpirun_command(int count, const struct lw_words *hosts, const
     }
     lw_words_add(&mpirun, "--map-by", hosts->count ? "seq:OVERSUBSCRIBE" : "slot:OVERSUBSCRIBE", "--bind-to",
                  "none", "--mca", "mpi_yield_when_idle", "0", NULL);
+    /* On one host, probing the networks only brings delay and complaints about odd interfaces. */
+    if (!hosts->count && !getenv("OMPI_MCA_btl"))
+        lw_words_add(&mpirun, "--mca", "btl", "self,vader", NULL);
     if (geteuid() == 0)
         lw_words_add(&mpirun, "--allow-run-as-root", NULL);
     add_shell(&mpirun, command, hosts->count > 0);

@@ -24,6 +24,13 @@ stand_in() {
     [ "$(uniq <<<"$output")" = "$(grep Cpus_allowed_list /proc/self/status)" ]
 }
 
+@test "one host uses shared memory only, unless the user chooses" {
+    run -0 env -u OMPI_MCA_btl laneway-run printenv OMPI_MCA_btl
+    [ "${lines[0]}" = self,vader ]
+    OMPI_MCA_btl=self,tcp run -0 laneway-run printenv OMPI_MCA_btl
+    [ "${lines[0]}" = self,tcp ]
+}
+
 @test "with no clients the program runs without mpirun, and keeps its input" {
     run -0 laneway-run --clients 0 -- sh -c 'echo "${OMPI_COMM_WORLD_SIZE-alone} $(cat)"' <<<input
     [ "$output" = "alone input" ]
