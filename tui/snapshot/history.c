@@ -21,7 +21,10 @@ enum {
 
 static struct lw_track *new_track(const struct lw_history *history)
 {
-    return lw_track_new(MAX(FEWEST_PIECES, MIN(PIECES_IN_ALL / history->lane_count, MOST_PIECES)));
+    int pieces = MOST_PIECES;
+    while (pieces > FEWEST_PIECES && pieces > PIECES_IN_ALL / history->lane_count)
+        pieces /= 2;
+    return lw_track_new(pieces);
 }
 
 static void begin(struct lw_history *history, const struct lw_run_event *run)

@@ -46,7 +46,7 @@ static int64_t piece_length(int level)
 
 static const struct piece *piece_at(const struct level *level, int64_t index)
 {
-    return &level->pieces[index % level->capacity];
+    return &level->pieces[index & (level->capacity - 1)];
 }
 
 static int64_t oldest(const struct level *level)
@@ -56,7 +56,7 @@ static int64_t oldest(const struct level *level)
 
 static void keep(struct level *level, struct piece piece)
 {
-    level->pieces[level->count++ % level->capacity] = piece;
+    level->pieces[level->count++ & (level->capacity - 1)] = piece;
     level->end = piece.end;
 }
 

@@ -15,7 +15,7 @@ struct lw_sample {
     int starts;          /* how many kernels are known to start in the stretch */
 };
 
-/* Each resolution keeps `capacity` pieces. */
+/* Each resolution keeps `capacity` pieces, which is a power of two. */
 struct lw_track *lw_track_new(int capacity);
 void lw_track_free(struct lw_track *track);
 
