@@ -98,8 +98,7 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         options->wait = duration(state, "--wait", argument, 0);
         break;
     case PATIENCE_KEY:
-        options->monitor.patience =
-            duration(state, "--patience", argument, (double)LW_LEAST_PATIENCE / LW_SECOND);
+        options->monitor.patience = duration(state, "--patience", argument, 0.5);
         break;
     case ARGP_KEY_ARG:
         if (state->arg_num > 0)

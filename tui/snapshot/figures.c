@@ -230,9 +230,8 @@ void lw_figures_fill(struct lw_snapshot *snapshot, struct lw_history *history, c
     snapshot->kernel_time =
         lw_accounting_total(history->accounting, 0).time[LW_COMPUTE] / MAX(snapshot->statistics->done, 1);
     snapshot->recent = recent_stretch(snapshot);
-    snapshot->oldest = (struct lw_unfinished_task){0};
-    if (!snapshot->run.lost && snapshot->elapsed - snapshot->run.progress > LW_LEAST_PATIENCE)
-        snapshot->oldest = lw_accounting_oldest_task(history->accounting);
+    snapshot->oldest =
+        snapshot->run.lost ? (struct lw_unfinished_task){0} : lw_accounting_oldest_task(history->accounting);
     snapshot->throughput = recent_rate(snapshot, history->done);
     if (lw_snapshot_is_final(snapshot))
         snapshot->throughput = (double)snapshot->run.done * LW_SECOND /

@@ -9,9 +9,6 @@
 #include "tui/snapshot/time.h"
 #include "tui/snapshot/track.h"
 
-/* The shortest silence that may count as a stall. */
-#define LW_LEAST_PATIENCE (500 * LW_MILLISECOND)
-
 enum lw_state {
     LW_STATE_WAITING, /* there is no run yet */
     LW_STATE_STARTING,
@@ -92,9 +89,9 @@ struct lw_snapshot {
     int64_t age;     /* of the latest news, or -1 for a run that is over */
     /* As the status file has it, or else as far as the events tell. */
     struct lw_run_status run;
-    struct lw_unfinished_task oldest; /* looked for only while nothing ends */
-    int64_t kernel_time;              /* the mean */
-    double throughput;                /* recent tasks per second */
+    struct lw_unfinished_task oldest;
+    int64_t kernel_time; /* the mean */
+    double throughput;   /* recent tasks per second */
     double route_rates[LW_ROUTES];
     struct lw_breakdown lane_time;
     const struct lw_roster *roster;
