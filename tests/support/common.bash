@@ -22,6 +22,8 @@ if [[ -z ${TEST_ENVIRONMENT_SET-} ]]; then
     # shellcheck source=tests/support/environment.bash
     source "${BASH_SOURCE[0]%/*}/environment.bash"
     export -f has_gpu
+    # The fast unwinder loses its way in MPI's libraries, and leaks.supp would not match.
+    export ASAN_OPTIONS=${ASAN_OPTIONS:-fast_unwind_on_malloc=0}
 fi
 
 # bats also reads a file just to list its tests, before these folders exist.

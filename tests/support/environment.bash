@@ -26,7 +26,5 @@ has_gpu() {
     grep -q '^#define HAVE_CUDA 1' "$BUILD_DIR/config.h" && nvidia-smi -L 2>/dev/null | grep -q '^GPU'
 }
 
-# The fast unwinder loses its way in system libraries, and the suppressions would not match.
-export ASAN_OPTIONS=${ASAN_OPTIONS:-fast_unwind_on_malloc=0}
 export LSAN_OPTIONS=${LSAN_OPTIONS:-suppressions=$SOURCE_DIR/tests/support/leaks.supp:print_suppressions=0}
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
