@@ -8,7 +8,8 @@ const COMPUTE = 0;
 const STRIDE = 32; // pieces between running totals
 const AXIS_HEIGHT = 24;
 const PATH_HEIGHT = 30;
-const COLUMN = 3; // pixels that spans too short to draw are summed over
+// Pixels that spans too short to draw are summed over; more where there are many lanes to draw.
+const COLUMN = 3 + Math.floor(run.lanes.length / 50);
 const SHORTEST_VIEW = 200; // nanoseconds
 
 // Reads the numbers that page.c writes: five bits to a character, lowest first.
@@ -157,7 +158,7 @@ function drawTrack(track, top, height) {
     for (let x = view.left; x < right && track.count; ) {
         const piece = track.find(timeAt(x));
         const whole = Math.min(right, Math.floor(placeOf(track.times[piece + 1]) + 1e-6)) - x;
-        // Beside a long piece, columns are one pixel wide, so that its edges stay sharp.
+        // Beside a long piece, a column is one pixel wide, so that its edges stay sharp.
         const long = placeOf(track.times[Math.min(piece + 2, track.count)]) - placeOf(track.times[piece]) > 2 * COLUMN;
         const width = whole >= 1 && long ? whole : Math.min(right - x, long ? 1 : COLUMN);
         if (width === whole)
