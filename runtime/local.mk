@@ -17,6 +17,7 @@ runtime_libruntime_la_SOURCES = \
 	runtime/discovery/lanes.c runtime/discovery/lanes.h \
 	runtime/discovery/links.c runtime/discovery/links.h \
 	runtime/discovery/nvml.c runtime/discovery/nvml.h \
+	runtime/discovery/peak.c runtime/discovery/peak.h \
 	runtime/discovery/roster.c runtime/discovery/roster.h \
 	runtime/discovery/seating.c runtime/discovery/seating.h \
 	runtime/discovery/settings.c runtime/discovery/settings.h \
@@ -32,6 +33,7 @@ runtime_libruntime_la_SOURCES = \
 	runtime/server/recorder.c runtime/server/recorder.h \
 	runtime/server/server.c runtime/server/server.h \
 	runtime/server/timekeeper.c runtime/server/timekeeper.h \
+	runtime/server/tournament.c runtime/server/tournament.h \
 	runtime/server/watchdog.c runtime/server/watchdog.h \
 	runtime/server/window.c runtime/server/window.h \
 	runtime/starpu/cuda.h \
@@ -84,4 +86,5 @@ runtime_laneway_lanes_CPPFLAGS = $(RUNTIME_CPPFLAGS) $(JANSSON_CFLAGS)
 runtime_laneway_lanes_LDADD = runtime/libruntime.la tracing/analysis/libanalysis.la $(JANSSON_LIBS)
 
 include tests/runtime/local.mk
+include tests/server/local.mk
 include tests/bench/local.mk

@@ -119,13 +119,12 @@ static bool rank_is_sound(struct lw_validator *known, const struct lw_rank_event
 
 static bool device_is_sound(struct lw_validator *known, const struct lw_device_event *device)
 {
-    return is_amount(device->memory) && is_rate(device->peak_flops) &&
-           define(&known->devices, device->device);
+    return is_amount(device->memory) && define(&known->devices, device->device);
 }
 
 static bool lane_is_sound(struct lw_validator *known, const struct lw_lane_event *lane)
 {
-    return below(lane->lane, known->lane_count) && below(lane->kind, LW_KINDS) &&
+    return below(lane->lane, known->lane_count) && below(lane->kind, LW_KINDS) && is_rate(lane->peak_flops) &&
            (lane->device == -1 || is_plausible(&known->devices, lane->device)) &&
            define(&known->lanes, lane->lane);
 }

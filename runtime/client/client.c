@@ -15,14 +15,15 @@
 #include <utlist.h>
 
 enum {
-    /* Few, so that a transfer never waits long behind a batch. */
-    COMMANDS_PER_TURN = 3,
-    /* Under the eager limit of Open MPI's shared-memory transport. */
-    FULL_REPORT = 3584
+    /* Asking MPI for a batch takes as long as a command, and is no use while there are commands to replay. */
+    TURNS_PER_PROBE = 16,
+    FULL_REPORT = 32768
 };
 
-/* While it has work, a client reports no more often than this. */
+/* While it has work, a client reports no more often than this, and less often while its queue is still deep.
+ */
 static const int64_t REPORT_INTERVAL = 200 * LW_MICROSECOND;
+static const int64_t LONG_REPORT_INTERVAL = LW_MILLISECOND;
 static const int64_t HEARTBEAT_INTERVAL = 100 * LW_MILLISECOND;
 static const int64_t REST_AFTER = 100 * LW_MILLISECOND;
 
@@ -41,7 +42,8 @@ struct lw_client {
     struct lw_pulses *pulses;
     struct lw_events events; /* the next report, less its first record */
     int64_t reports, reported, pulsed, busy;
-    int tasks;
+    int tasks, unreported;
+    unsigned turns;
     bool dismissed;
 };
 
@@ -107,6 +109,7 @@ static void report(struct lw_client *client, int64_t now)
 {
     send_report(client, &client->events, ++client->reports);
     client->reported = now;
+    client->unreported = 0;
 }
 
 static void obey(struct lw_client *client, const struct lw_command *command,
@@ -182,6 +185,7 @@ static void close_batch(struct lw_client *client, struct batch *batch)
     free(batch);
 }
 
+/* One command in a turn, so that no transfer waits behind a batch. */
 static bool replay(struct lw_client *client)
 {
     struct batch *batch = client->batches;
@@ -189,16 +193,14 @@ static bool replay(struct lw_client *client)
         return false;
     if (!client->reading)
         open_batch(client, batch);
-    for (int i = 0; i < COMMANDS_PER_TURN; i++) {
-        struct lw_command command;
-        int result = lw_stream_read(client->stream, &command);
-        check(client, result);
-        if (!result) {
-            close_batch(client, batch);
-            break;
-        }
+    struct lw_command command;
+    int result = lw_stream_read(client->stream, &command);
+    check(client, result);
+    if (result) {
         batch->event.commands++;
         obey(client, &command, &batch->event);
+    } else {
+        close_batch(client, batch);
     }
     return true;
 }
@@ -206,7 +208,9 @@ static bool replay(struct lw_client *client)
 static void keep_server_informed(struct lw_client *client, bool idle, int64_t now)
 {
     size_t size = client->events.size;
-    if (size && (idle || size >= FULL_REPORT || now - client->reported >= REPORT_INTERVAL))
+    bool pressing = 3 * client->unreported >= client->tasks;
+    if (size && (idle || size >= FULL_REPORT ||
+                 now - client->reported >= (pressing ? REPORT_INTERVAL : LONG_REPORT_INTERVAL)))
         report(client, now);
     if (now - client->pulsed >= HEARTBEAT_INTERVAL) {
         struct lw_events pulses = {0};
@@ -225,8 +229,10 @@ enum lw_activity lw_client_turn(struct lw_client *client)
     worked |= lw_post_progress(client->transfers.post);
     int ended = lw_tasks_collect(&client->events);
     client->tasks -= ended;
+    client->unreported += ended;
     worked |= ended > 0;
-    worked |= receive_batch(client);
+    if (!client->batches || ++client->turns % TURNS_PER_PROBE == 0)
+        worked |= receive_batch(client);
     worked |= replay(client);
     if (client->dismissed)
         return LW_WORKED;

@@ -1,12 +1,12 @@
 #include "runtime/client/idling.h"
 
-#include "runtime/support/doorbell.h"
+#include "runtime/support/pace.h"
 #include "runtime/support/time.h"
 
 #include <limits.h>
 #include <starpu.h>
 
-static const int64_t WATCH_TIME = 2 * LW_MILLISECOND;
+static const int64_t WATCH_TIME = 20 * LW_MILLISECOND;
 /* StarPU has chores of its own for idle workers, such as allocating memory, and cannot ring for them. */
 static const int64_t CHORE_INTERVAL = 200 * LW_MICROSECOND;
 static const int64_t LONGEST_SLEEP = 4 * LW_MILLISECOND;
@@ -40,7 +40,7 @@ static unsigned on_idle(void *unused)
         lw_doorbell_wait(&idling.doorbell, rings, LONGEST_SLEEP);
     else
         while (!has_work(worker) && lw_now() - now < CHORE_INTERVAL)
-            ;
+            lw_relax();
     return 1;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/discovery/facts.h"
 
 #include "config.h"
+#include "runtime/discovery/peak.h"
 #include "runtime/support/modules.h"
 #include "runtime/support/time.h"
 #include "runtime/wire/network.h"
@@ -115,7 +116,7 @@ static void add_rank(const struct lw_site *site, const struct lw_roster *roster,
                      lw_format("%d", lw_host_processor(site->host, seating->communication_core)));
 }
 
-static void add_lane(const struct lw_site *site, int worker, struct lw_events *records)
+static void add_lane(const struct lw_site *site, int worker, double core_peak, struct lw_events *records)
 {
     int rank = site->network.rank;
     bool cuda = worker < site->seating.lanes[LW_CUDA];
@@ -124,13 +125,13 @@ static void add_lane(const struct lw_site *site, int worker, struct lw_events *r
         const struct lw_device *device = &site->devices[worker];
         lw_events_add_texts(records,
                             &LW_EVENT(DEVICE, device, rank, .memory = device->memory,
-                                      .peak_flops = device->peak_flops, .device = site->first_device + worker,
-                                      .numa_node = device->numa_node)
+                                      .device = site->first_device + worker, .numa_node = device->numa_node)
                                  .header,
                             device->name, device->bus_id, device->uuid, NULL);
     }
-    lw_events_add(records, &LW_EVENT(LANE, lane, rank, .lane = site->first_lane + worker,
-                                     .kind = cuda ? LW_CUDA : LW_CPU,
+    lw_events_add(records, &LW_EVENT(LANE, lane, rank,
+                                     .peak_flops = cuda ? site->devices[worker].peak_flops : core_peak,
+                                     .lane = site->first_lane + worker, .kind = cuda ? LW_CUDA : LW_CPU,
                                      .device = cuda ? site->first_device + worker : -1,
                                      .core = core < 0 ? -1 : lw_host_processor(site->host, core))
                                 .header);
@@ -140,8 +141,9 @@ void lw_facts_of_rank(const struct lw_site *site, const struct lw_roster *roster
 {
     add_rank(site, roster, records);
     add_versions(records, site->network.rank);
+    double core_peak = lw_core_peak_flops();
     for (int worker = 0; worker < lw_seating_lane_count(&site->seating); worker++)
-        add_lane(site, worker, records);
+        add_lane(site, worker, core_peak, records);
 
     struct lw_event notice = lw_notice(LW_MODULES_NOTICE, site->network.rank, sizeof notice);
     char *modules = lw_modules_list();

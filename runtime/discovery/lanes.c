@@ -162,7 +162,18 @@ int lw_lanes_start(struct lw_site *site, const struct lw_roster *roster, const s
 static void warm_up(void *context)
 {
     const struct lw_site *site = context;
-    lw_host_bind_thread(site->host, site->seating.lane_cores[starpu_worker_get_id()]);
+    int worker = starpu_worker_get_id();
+    lw_host_bind_thread(site->host, site->seating.lane_cores[worker]);
+    if (worker >= site->seating.lanes[LW_CUDA])
+        return;
+    /* StarPU cuts small buffers from large ones, and the first of those, pinned or on the GPU, is slow to
+     * get. */
+    const unsigned nodes[] = {STARPU_MAIN_RAM, starpu_worker_get_memory_node((unsigned)worker)};
+    for (int i = 0; i < 2; i++) {
+        uintptr_t buffer = starpu_malloc_on_node(nodes[i], 1);
+        if (buffer)
+            starpu_free_on_node(nodes[i], buffer, 1);
+    }
 }
 
 void lw_lanes_warm_up(struct lw_site *site)

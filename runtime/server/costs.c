@@ -1,8 +1,8 @@
 #include "runtime/server/costs.h"
 
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
 
+#include <math.h>
 #include <sys/param.h>
 #include <uthash.h>
 
@@ -17,11 +17,19 @@ static const double LAUNCH_TIME = 8e3;
 static const double CPU_SLOWDOWN = 500;
 /* Trying a lane that may be too slow must cost less than one part in this many of the time spent. */
 static const double PATIENCE = 50;
-static const int64_t SHORTEST_MEMORY = 50 * LW_MILLISECOND;
+/* Pools whose times are this close to the usual one count as equal, so that noise decides nothing. */
+static const double LIKENESS = 0.08;
+static const double SHORTEST_MEMORY = 50e6;
+static const double JUMP = 2;
+static const double COLD_SLOWDOWN = 3;
+static const double SMOOTHING_TIME = 200e6;
 
-/* Nanoseconds per unit of work. The lower median of the last few shrugs off outliers. */
+/* Nanoseconds per unit of work. The lower median of the last few samples shrugs off outliers. The rate jumps
+ * to it when it is far off, and otherwise follows it slowly: on a shared host a core is often half as slow
+ * again for some tens of milliseconds, and moving work on account of that only loses time. */
 struct estimate {
-    float samples[SAMPLES], rate;
+    double rate;
+    float samples[SAMPLES];
     int count, next;
     int64_t updated;
 };
@@ -29,6 +37,7 @@ struct estimate {
 struct size_class {
     int size;
     UT_hash_handle hh;
+    struct estimate kinds[LW_KINDS];
     struct estimate pools[];
 };
 
@@ -78,22 +87,17 @@ static struct size_class *class_of(struct lw_costs *costs, double work)
 
 static bool is_stale(const struct estimate *estimate, const struct lw_cost_query *query)
 {
-    int64_t age = query->now - estimate->updated;
-    return age > SHORTEST_MEMORY && (double)age > PATIENCE * estimate->rate * query->work;
+    return (double)(query->now - estimate->updated) >
+           MAX(PATIENCE * estimate->rate * query->work, SHORTEST_MEMORY);
 }
 
-static void add_sample(struct estimate *estimate, const struct lw_cost_query *query, float rate)
+static bool is_far(double rate, double other)
 {
-    /* After a long gap one old sample is enough to outvote an outlier, and more would outvote the truth. */
-    if (estimate->count > 1 && is_stale(estimate, query)) {
-        estimate->samples[0] = estimate->rate;
-        estimate->count = estimate->next = 1;
-    }
-    estimate->samples[estimate->next] = rate;
-    estimate->next = (estimate->next + 1) % SAMPLES;
-    estimate->count = MIN(estimate->count + 1, SAMPLES);
-    estimate->updated = query->now;
+    return rate > JUMP * other || other > JUMP * rate;
+}
 
+static float lower_median(const struct estimate *estimate)
+{
     float sorted[SAMPLES] = {0};
     for (int i = 0; i < estimate->count; i++) {
         int at = i;
@@ -101,15 +105,38 @@ static void add_sample(struct estimate *estimate, const struct lw_cost_query *qu
             sorted[at] = sorted[at - 1];
         sorted[at] = estimate->samples[i];
     }
-    estimate->rate = sorted[(estimate->count - 1) / 2];
+    return sorted[(estimate->count - 1) / 2];
+}
+
+/* A first sample that is not far from `usual` is taken to confirm it. */
+static void add_sample(struct estimate *estimate, const struct lw_cost_query *query, double rate,
+                       double usual)
+{
+    /* After a long gap one old sample is enough to outvote an outlier, and more would outvote the truth. */
+    if (estimate->count > 1 && is_stale(estimate, query)) {
+        estimate->samples[0] = (float)estimate->rate;
+        estimate->count = estimate->next = 1;
+    }
+    estimate->samples[estimate->next] = (float)rate;
+    estimate->next = (estimate->next + 1) % SAMPLES;
+    estimate->count = MIN(estimate->count + 1, SAMPLES);
+    estimate->updated = query->now;
+
+    double median = lower_median(estimate);
+    if (is_far(median, estimate->rate))
+        estimate->rate = is_far(median, usual) ? median : usual;
+    estimate->rate += (median - estimate->rate) * MIN(median * query->work / SMOOTHING_TIME, 0.25);
 }
 
 void lw_costs_record(struct lw_costs *costs, const struct lw_cost_query *query, int64_t duration)
 {
-    float rate = (float)((double)duration / query->work);
-    add_sample(&class_of(costs, query->work)->pools[query->pool], query, rate);
-    add_sample(&costs->pools[query->pool], query, rate);
-    add_sample(&costs->kinds[query->kind], query, rate);
+    double rate = (double)duration / query->work;
+    struct size_class *class = class_of(costs, query->work);
+    struct estimate *usual = &class->kinds[query->kind];
+    add_sample(&class->pools[query->pool], query, rate, usual->rate);
+    add_sample(usual, query, rate, 0);
+    add_sample(&costs->pools[query->pool], query, rate, usual->rate);
+    add_sample(&costs->kinds[query->kind], query, rate, 0);
     costs->spent += (double)duration;
 }
 
@@ -137,17 +164,23 @@ static struct lw_cost cost_of(double time, bool measured)
 
 struct lw_cost lw_costs_predict(struct lw_costs *costs, const struct lw_cost_query *query, bool idle)
 {
-    const struct estimate *estimate = &class_of(costs, query->work)->pools[query->pool];
+    const struct size_class *class = class_of(costs, query->work);
+    const struct estimate *estimate = &class->pools[query->pool];
+    const struct estimate *peers = &class->kinds[query->kind];
+    double usual = peers->count ? peers->rate * query->work : guess(costs, query);
     if (!estimate->count)
         estimate = &costs->pools[query->pool];
     if (!estimate->count)
-        return cost_of(guess(costs, query), false);
+        return cost_of(usual, false);
 
     double time = estimate->rate * query->work;
-    if (costs->pools[query->pool].count > 1 && !(idle && is_stale(estimate, query)))
-        return cost_of(time, true);
-    double hope = guess(costs, query);
-    return time > 2 * hope ? cost_of(hope, false) : cost_of(time, true);
+    if (fabs(time - usual) < LIKENESS * usual)
+        return cost_of(usual, true);
+    int samples = costs->pools[query->pool].count;
+    if (time > usual && (samples == 1 || (idle && is_stale(estimate, query))))
+        return cost_of(usual, false);
+    /* A lane's first few tasks pay for page faults and cold caches. */
+    return cost_of(time > usual && samples < SAMPLES ? MAX(usual, time / COLD_SLOWDOWN) : time, true);
 }
 
 bool lw_costs_known(const struct lw_costs *costs, enum lw_lane_kind kind)

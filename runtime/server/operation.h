@@ -78,6 +78,7 @@ struct lw_task {
     /* server */
     struct lw_pool *pool;
     int64_t cost, finish;
+    bool guessed;
     UT_hash_handle hh;
 };
 

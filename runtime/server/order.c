@@ -95,6 +95,11 @@ void lw_order_remove_first_task(struct lw_order *order)
     order->tasks[at] = last;
 }
 
+void lw_order_readmit(struct lw_order *order, struct lw_operation *task)
+{
+    admit(order, task);
+}
+
 struct lw_operation *lw_order_next_acquire(struct lw_order *order)
 {
     struct lw_operation *operation = order->acquires;

@@ -24,6 +24,8 @@ void lw_order_leave(struct lw_order *order, const struct lw_operation *operation
 /* The most urgent admitted task, or NULL. */
 struct lw_operation *lw_order_first_task(const struct lw_order *order);
 void lw_order_remove_first_task(struct lw_order *order);
+/* Puts back a task that was removed. */
+void lw_order_readmit(struct lw_order *order, struct lw_operation *task);
 
 /* Collects an admitted acquire or unregistration, if there is one. */
 struct lw_operation *lw_order_next_acquire(struct lw_order *order);

@@ -1,17 +1,22 @@
 #include "runtime/server/placement.h"
 
+#include "runtime/server/tournament.h"
 #include "runtime/support/time.h"
 #include "tracing/support/error.h"
 
 #include <sys/param.h>
 
-/* A choice looks at the pools that hold the task's data and at this many others, taken in turn, so that it
- * costs the same in a cluster of any size. */
+/* In a small cluster a choice looks at every pool. In a large one it looks at those that hold the task's
+ * data, at the first of each kind to be free and at a few others, taken in turn, so that its cost does not
+ * grow. */
 enum {
-    HOLDERS_TRIED = 2,
+    SMALL_CLUSTER = 6,
     USES_TRIED = 8,
-    POOLS_TRIED = 12
+    OTHERS_TRIED = 1
 };
+
+/* A pool that lags the plan by less than this, beyond what its lanes are running, is merely noisy. */
+static const int64_t NOISE = 3 * LW_MILLISECOND;
 
 /* What StarPU and Laneway add to each task, and to each transfer. */
 static const int64_t TASK_OVERHEAD[LW_KINDS] = {
@@ -23,21 +28,18 @@ struct lw_placement {
     const struct lw_cluster *cluster;
     struct lw_pool *pools;
     struct lw_pool *(*of_node)[LW_KINDS];
+    struct lw_tournament first_free[LW_KINDS];
     int pool_count, turn;
-    int64_t present;
-};
-
-struct candidate {
-    struct lw_choice choice;
-    int64_t score;
+    int64_t searches;
+    int64_t present, now; /* on the plan's timeline, and in real time */
 };
 
 struct search {
     const struct lw_operation *task;
     struct lw_cost_query query;
     unsigned kinds;
-    /* The best pool that has staked all it may on guesses, and the best of the others. */
-    struct candidate staked, open;
+    struct lw_choice best;
+    int64_t score;
 };
 
 static void add_pool(struct lw_placement *placement, int node, enum lw_lane_kind kind)
@@ -48,6 +50,7 @@ static void add_pool(struct lw_placement *placement, int node, enum lw_lane_kind
     struct lw_pool *pool = placement->of_node[node][kind] = &placement->pools[placement->pool_count];
     *pool = (struct lw_pool){.index = placement->pool_count++, .node = node, .lanes = lanes, .kind = kind};
     pool->free_at = lw_allocate((size_t)lanes, sizeof *pool->free_at);
+    lw_placement_rank(placement, pool);
 }
 
 struct lw_placement *lw_placement_create(const struct lw_cluster *cluster)
@@ -56,6 +59,8 @@ struct lw_placement *lw_placement_create(const struct lw_cluster *cluster)
     placement->cluster = cluster;
     placement->pools = lw_allocate((size_t)cluster->node_count * LW_KINDS, sizeof *placement->pools);
     placement->of_node = lw_allocate((size_t)cluster->node_count, sizeof *placement->of_node);
+    for (int kind = 0; kind < LW_KINDS; kind++)
+        placement->first_free[kind] = lw_tournament_create(cluster->node_count * LW_KINDS);
     for (int node = 0; node < cluster->node_count; node++) {
         add_pool(placement, node, LW_CUDA);
         add_pool(placement, node, LW_CPU);
@@ -67,6 +72,8 @@ void lw_placement_destroy(struct lw_placement *placement)
 {
     for (int i = 0; i < placement->pool_count; i++)
         free(placement->pools[i].free_at);
+    for (int kind = 0; kind < LW_KINDS; kind++)
+        lw_tournament_destroy(&placement->first_free[kind]);
     free(placement->pools);
     free(placement->of_node);
     free(placement);
@@ -79,7 +86,12 @@ int lw_placement_pool_count(const struct lw_placement *placement)
 
 bool lw_pool_takes_guess(const struct lw_pool *pool)
 {
-    return pool->in_flight < pool->lanes * (pool->kind == LW_CUDA ? 2 : 1);
+    return pool->guesses < pool->lanes * (pool->kind == LW_CUDA ? 2 : 1);
+}
+
+bool lw_guess_is_overdue(const struct lw_choice *choice, int64_t now)
+{
+    return now > choice->pool->guess_start + choice->cost.time * 5 / 4 + NOISE;
 }
 
 static double work_of(const struct lw_operation *task)
@@ -97,17 +109,52 @@ static int64_t time_on(const struct lw_link *link, int64_t bytes)
     return (int64_t)((double)bytes * 1e9 / link->bytes_per_second);
 }
 
+/* Moves the plan of a pool that has fallen behind it, and with that the time of all that the pool is to
+ * write. */
+static void catch_up(struct lw_placement *placement, struct lw_pool *pool)
+{
+    if (pool->caught_up == placement->searches)
+        return;
+    pool->caught_up = placement->searches;
+    int waiting = pool->in_flight - pool->lanes;
+    int64_t behind = waiting > 0 ? pool->backlog / pool->in_flight * waiting / pool->lanes : 0;
+    /* A guess that is overdue may well take as long again. */
+    if (pool->guesses)
+        behind += placement->now - pool->guess_start;
+    int64_t lag = placement->present + MAX(behind - NOISE, 0) - pool->earliest;
+    if (lag <= 0)
+        return;
+    for (int lane = 0; lane < pool->lanes; lane++)
+        pool->free_at[lane] = pool->in_flight >= pool->lanes ? pool->free_at[lane] + lag
+                                                             : MAX(pool->free_at[lane], placement->present);
+    pool->earliest += lag;
+    if (pool->in_flight >= pool->lanes)
+        pool->delay += lag;
+    else
+        pool->gaps = MAX(pool->gaps, lag);
+    lw_placement_rank(placement, pool);
+}
+
+static int64_t ready_at(struct lw_placement *placement, const struct lw_datum *datum)
+{
+    struct lw_pool *writer = placement->of_node[datum->copies.holders[0]][datum->made_on];
+    if (!datum->running_writers || !writer)
+        return MIN(datum->ready_at + (writer ? writer->delay : 0), placement->present);
+    catch_up(placement, writer);
+    return datum->ready_at + writer->delay;
+}
+
 /* When the task's inputs can be at the pool, and how long moving them keeps links and threads busy. */
 struct inputs {
     int64_t ready, moving;
     bool uprooted; /* it writes a handle that another client wrote last */
 };
 
-static void add_input(const struct lw_placement *placement, const struct lw_datum *datum,
+static void add_input(struct lw_placement *placement, const struct lw_datum *datum,
                       const struct lw_pool *pool, struct inputs *inputs)
 {
     int origin = datum->copies.holders[0];
-    int64_t ready = datum->ready_at;
+    int64_t ready = ready_at(placement, datum);
     if (origin != pool->node) {
         const struct lw_link *link = lw_cluster_link(placement->cluster, origin, pool->node);
         int64_t moving = TRANSFER_OVERHEAD + time_on(link, datum->bytes);
@@ -124,7 +171,7 @@ static void add_input(const struct lw_placement *placement, const struct lw_datu
     inputs->ready = MAX(inputs->ready, ready);
 }
 
-static struct inputs inputs_at(const struct lw_placement *placement, const struct lw_operation *task,
+static struct inputs inputs_at(struct lw_placement *placement, const struct lw_operation *task,
                                const struct lw_pool *pool)
 {
     struct inputs inputs = {0};
@@ -139,71 +186,66 @@ static struct inputs inputs_at(const struct lw_placement *placement, const struc
     return inputs;
 }
 
-/* The plan's time, unless the pool has fallen behind the plan by more than what its lanes are running. */
-static int64_t free_at(const struct lw_placement *placement, const struct lw_pool *pool)
-{
-    int waiting = pool->in_flight - 2 * pool->lanes;
-    int64_t behind = waiting > 0 ? pool->backlog / pool->in_flight * waiting / pool->lanes : 0;
-    return MAX(pool->earliest, placement->present + behind);
-}
-
-static bool consider(const struct lw_placement *placement, struct search *search, struct lw_pool *pool)
+static bool consider(struct lw_placement *placement, struct search *search, struct lw_pool *pool)
 {
     const struct lw_task *task = &search->task->task;
     if (!pool || !(search->kinds & 1U << pool->kind) ||
         task->codelet->verdicts[pool->node][pool->kind] != LW_ELIGIBLE)
         return false;
-    if (pool == search->open.choice.pool)
+    if (pool->searched == placement->searches)
         return true;
+    pool->searched = placement->searches;
     search->query.pool = pool->index;
     search->query.kind = pool->kind;
     struct lw_cost cost = lw_costs_predict(task->codelet->costs, &search->query, !pool->in_flight);
     cost.time += TASK_OVERHEAD[pool->kind];
 
     struct inputs inputs = inputs_at(placement, search->task, pool);
-    int64_t lane_free = free_at(placement, pool);
+    catch_up(placement, pool);
+    int64_t lane_free = pool->earliest;
     int64_t aside = pool == task->pool ? 0 : pool->aside_time / pool->lanes;
     int64_t score = MAX(lane_free + aside, inputs.ready) + cost.time + inputs.moving;
+    /* Unless the pool has had time to spare, the newcomer will push out one of its own tasks, for no gain. */
     if (inputs.uprooted)
-        score += cost.time / 4;
+        score += cost.time / 4 + MAX(cost.time - pool->gaps - MAX(inputs.ready - lane_free, 0), 0);
 
-    struct candidate *best = cost.measured || lw_pool_takes_guess(pool) ? &search->open : &search->staked;
-    if (!best->choice.pool || score < best->score)
-        *best = (struct candidate){{pool, cost, MAX(lane_free, inputs.ready)}, score};
+    if (!search->best.pool || score < search->score) {
+        search->best = (struct lw_choice){pool, cost, MAX(pool->earliest, inputs.ready)};
+        search->score = score;
+    }
     return true;
 }
 
-/* No task waits for a guess to be confirmed if a measured pool would do. */
-static struct lw_choice outcome(const struct search *search)
+static void consider_node(struct lw_placement *placement, struct search *search, int node)
 {
-    const struct candidate *open = &search->open;
-    const struct candidate *staked = &search->staked;
-    if (open->choice.pool &&
-        (!staked->choice.pool || open->choice.cost.measured || open->score < staked->score))
-        return open->choice;
-    return staked->choice;
+    consider(placement, search, placement->of_node[node][LW_CUDA]);
+    consider(placement, search, placement->of_node[node][LW_CPU]);
 }
 
-static void consider_holders(const struct lw_placement *placement, struct search *search)
+static void consider_likely(struct lw_placement *placement, struct search *search)
 {
     for (size_t i = 0; i < search->task->use_count && i < USES_TRIED; i++) {
         const struct lw_copies *copies = &search->task->uses[i].datum->copies;
-        for (int k = 0; k < copies->count && k < HOLDERS_TRIED; k++) {
-            int node = copies->holders[k ? copies->count - k : 0];
-            consider(placement, search, placement->of_node[node][LW_CUDA]);
-            consider(placement, search, placement->of_node[node][LW_CPU]);
-        }
+        if (copies->count)
+            consider_node(placement, search, copies->holders[0]);
+        if (copies->count > 1)
+            consider_node(placement, search, copies->holders[copies->count - 1]);
+    }
+    for (int kind = 0; kind < LW_KINDS; kind++) {
+        int first = lw_tournament_winner(&placement->first_free[kind]);
+        consider(placement, search, first < 0 ? NULL : &placement->pools[first]);
     }
 }
 
 static void search_pools(struct lw_placement *placement, struct search *search)
 {
     int count = placement->pool_count;
-    if (count > POOLS_TRIED) {
-        consider_holders(placement, search);
-        placement->turn = (placement->turn + POOLS_TRIED / 2) % count;
+    int wanted = count;
+    if (count > SMALL_CLUSTER) {
+        consider_likely(placement, search);
+        placement->turn = (placement->turn + OTHERS_TRIED) % count;
+        wanted = OTHERS_TRIED;
     }
-    int wanted = count > POOLS_TRIED ? POOLS_TRIED / 2 : count;
     for (int i = 0; i < count && wanted; i++)
         wanted -= consider(placement, search, &placement->pools[(placement->turn + i) % count]);
 }
@@ -214,23 +256,26 @@ struct lw_choice lw_placement_choose(struct lw_placement *placement, const struc
     struct search search = {
         .task = task, .query = {.work = work_of(task), .now = now}, .kinds = task->task.kinds};
     int pinned = task->task.pinned;
+    placement->searches++;
+    placement->now = now;
     if (pinned >= 0) {
         int node = placement->cluster->lane_nodes[pinned];
         consider(placement, &search,
                  placement->of_node[node][lw_cluster_lane_kind(placement->cluster, pinned)]);
-        return outcome(&search);
+        return search.best;
     }
     /* A task made for a GPU can take a core minutes, so a new codelet is tried on GPUs first. */
     const struct lw_codelet *codelet = task->task.codelet;
     if (search.kinds & codelet->definition.kinds & 1U << LW_CUDA &&
+        lw_tournament_winner(&placement->first_free[LW_CUDA]) >= 0 &&
         !lw_costs_known(codelet->costs, LW_CUDA)) {
         search.kinds = 1U << LW_CUDA;
         search_pools(placement, &search);
         search.kinds = task->task.kinds;
     }
-    if (!outcome(&search).pool)
+    if (!search.best.pool)
         search_pools(placement, &search);
-    return outcome(&search);
+    return search.best;
 }
 
 /* The lane that leaves the shortest gap before `start`, or else the first to be free. */
@@ -246,23 +291,41 @@ static int best_lane(const struct lw_pool *pool, int64_t start)
     return best;
 }
 
-void lw_placement_commit(struct lw_operation *task, const struct lw_choice *choice)
+void lw_placement_rank(struct lw_placement *placement, const struct lw_pool *pool)
+{
+    lw_tournament_set(&placement->first_free[pool->kind], pool->index,
+                      pool->earliest + pool->aside_time / pool->lanes);
+}
+
+void lw_placement_commit(struct lw_placement *placement, struct lw_operation *task,
+                         const struct lw_choice *choice, int64_t now)
 {
     struct lw_pool *pool = choice->pool;
     int64_t finish = choice->start + choice->cost.time;
-    pool->free_at[best_lane(pool, choice->start)] = finish;
+    int64_t *lane_free = &pool->free_at[best_lane(pool, choice->start)];
+    pool->gaps = MAX(pool->gaps - choice->cost.time / 4, choice->start - *lane_free);
+    pool->gaps = MIN(pool->gaps, choice->cost.time);
+    *lane_free = finish;
     pool->earliest = finish;
     for (int lane = 0; lane < pool->lanes; lane++)
         pool->earliest = MIN(pool->earliest, pool->free_at[lane]);
+    lw_placement_rank(placement, pool);
     pool->in_flight++;
     pool->backlog += choice->cost.time;
 
+    if (!choice->cost.measured) {
+        pool->guesses++;
+        pool->guess_start =
+            now + (pool->in_flight > pool->lanes ? (pool->backlog - choice->cost.time) / pool->lanes : 0);
+    }
+
+    task->task.guessed = !choice->cost.measured;
     task->task.pool = pool;
     task->task.cost = choice->cost.time;
-    task->task.finish = finish;
+    task->task.finish = finish - pool->delay;
     for (size_t i = 0; i < task->use_count; i++)
         if (task->uses[i].mode & LW_WRITE) {
-            task->uses[i].datum->ready_at = finish;
+            task->uses[i].datum->ready_at = task->task.finish;
             task->uses[i].datum->made_on = pool->kind;
         }
 }
@@ -272,8 +335,9 @@ void lw_placement_complete(struct lw_placement *placement, const struct lw_opera
 {
     struct lw_pool *pool = task->task.pool;
     pool->in_flight--;
+    pool->guesses -= task->task.guessed;
     pool->backlog -= task->task.cost;
-    placement->present = MAX(placement->present, task->task.finish);
+    placement->present = MAX(placement->present, task->task.finish + pool->delay);
     struct lw_cost_query query = {pool->index, pool->kind, work_of(task), now};
     lw_costs_record(task->task.codelet->costs, &query, duration);
 }

@@ -32,7 +32,7 @@ struct lw_server {
     struct lw_recorder recorder;
     struct lw_watchdog watchdog;
     struct lw_client *own_client;
-    int64_t absorbed, stopped;
+    int64_t absorbed, advanced, stopped;
     bool unfinished; /* the last turn left tasks that could go out */
 };
 
@@ -155,9 +155,11 @@ static enum lw_activity turn(struct lw_server *server)
     worked |= hear_reports(server);
     worked |= take_operations(server);
     engine->now = lw_now();
-    if (worked || server->unfinished) {
+    worked |= server->unfinished;
+    /* Time alone can open the window, when a guess falls overdue. */
+    if (worked || engine->now - server->advanced > LW_MILLISECOND) {
         server->unfinished = lw_engine_advance(engine, TASKS_PER_TURN);
-        worked = true;
+        server->advanced = engine->now;
     }
     lw_timekeeper_tick(server->timekeeper);
     worked |= send_orders(server);

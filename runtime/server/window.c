@@ -2,10 +2,13 @@
 
 #include "runtime/support/time.h"
 
+#include <sys/param.h>
 #include <utlist.h>
 
 enum {
     TASKS_PER_LANE = 64,
+    /* One server can feed many lanes only with long tasks, and then a deep window just fills its cache. */
+    TASKS_IN_ALL = 2048,
     /* Matching a message slows down with the number of posted receives. */
     TRANSFERS_PER_CLIENT = 256,
     /* However long they are, a lane gets this many tasks, so that inputs arrive while it works. */
@@ -13,14 +16,17 @@ enum {
 };
 
 static const int64_t BYTES_PER_CLIENT = INT64_C(1) << 30;
-static const int64_t HORIZON = 100 * LW_MILLISECOND;
+static const int64_t HORIZON = 20 * LW_MILLISECOND;
 
 void lw_window_create(struct lw_window *window, const struct lw_cluster *cluster, int64_t task_limit)
 {
     int64_t clients = cluster->node_count - 1;
+    int64_t lanes = cluster->lane_count;
     *window = (struct lw_window){
         .placement = lw_placement_create(cluster),
-        .task_limit = task_limit ? task_limit : (int64_t)TASKS_PER_LANE * cluster->lane_count,
+        .task_limit = task_limit
+                          ? task_limit
+                          : MAX(MIN(TASKS_PER_LANE * lanes, TASKS_IN_ALL), LONG_TASKS_PER_LANE * lanes),
         .transfer_limit = TRANSFERS_PER_CLIENT * clients,
         .byte_limit = BYTES_PER_CLIENT * clients,
         .lane_count = cluster->lane_count,
@@ -50,9 +56,9 @@ static bool has_room(const struct lw_window *window, const struct lw_choice *cho
 }
 
 static struct lw_operation *let_through(struct lw_window *window, struct lw_operation *task,
-                                        const struct lw_choice *choice)
+                                        const struct lw_choice *choice, int64_t now)
 {
-    lw_placement_commit(task, choice);
+    lw_placement_commit(window->placement, task, choice, now);
     window->tasks++;
     window->hungry_pools -= choice->pool->in_flight == choice->pool->lanes;
     return task;
@@ -63,6 +69,10 @@ static void set_aside(struct lw_window *window, struct lw_operation *task, const
     task->task.pool = choice->pool;
     task->task.cost = choice->cost.time;
     choice->pool->aside_time += choice->cost.time;
+    choice->pool->aside_on_guess |= !choice->cost.measured;
+    lw_placement_rank(window->placement, choice->pool);
+    if (!choice->pool->aside)
+        DL_APPEND2(window->laden, choice->pool, prev_laden, next_laden);
     DL_APPEND(choice->pool->aside, task);
     window->aside++;
 }
@@ -70,8 +80,22 @@ static void set_aside(struct lw_window *window, struct lw_operation *task, const
 static void take_back(struct lw_window *window, struct lw_pool *pool, struct lw_operation *task)
 {
     pool->aside_time -= task->task.cost;
+    lw_placement_rank(window->placement, pool);
     DL_DELETE(pool->aside, task);
+    if (!pool->aside)
+        DL_DELETE2(window->laden, pool, prev_laden, next_laden);
     window->aside--;
+}
+
+/* A first measurement can overturn a guess by any factor. */
+static void readmit(struct lw_window *window, struct lw_order *order, struct lw_pool *pool)
+{
+    for (struct lw_operation *task; (task = pool->aside);) {
+        take_back(window, pool, task);
+        task->task.pool = NULL;
+        lw_order_readmit(order, task);
+    }
+    pool->aside_on_guess = false;
 }
 
 /* What was set aside is placed afresh, since costs and loads have moved on. */
@@ -85,9 +109,28 @@ static struct lw_operation *next_from_aside(struct lw_window *window, struct lw_
             break;
         take_back(window, pool, task);
         if (room)
-            return let_through(window, task, &choice);
+            return let_through(window, task, &choice, now);
         set_aside(window, task, &choice);
     }
+    return NULL;
+}
+
+/* Offers the last task that a pool has set aside to the others. Pools take turns to be asked. */
+static struct lw_operation *share_out(struct lw_window *window, int64_t now)
+{
+    struct lw_pool *pool = window->laden;
+    if (!pool || !window->hungry_pools)
+        return NULL;
+    struct lw_operation *task = pool->aside->prev;
+    task->task.pool = NULL;
+    struct lw_choice choice = lw_placement_choose(window->placement, task, now);
+    task->task.pool = pool;
+    if (has_room(window, &choice)) {
+        take_back(window, pool, task);
+        return let_through(window, task, &choice, now);
+    }
+    DL_DELETE2(window->laden, pool, prev_laden, next_laden);
+    DL_APPEND2(window->laden, pool, prev_laden, next_laden);
     return NULL;
 }
 
@@ -96,6 +139,8 @@ struct lw_operation *lw_window_next(struct lw_window *window, struct lw_order *o
     if (!is_open(window))
         return NULL;
     for (struct lw_pool *pool; (pool = window->to_refill);) {
+        if (pool->aside_on_guess)
+            readmit(window, order, pool);
         struct lw_operation *task = next_from_aside(window, pool, now);
         if (task)
             return task;
@@ -105,14 +150,15 @@ struct lw_operation *lw_window_next(struct lw_window *window, struct lw_order *o
     for (struct lw_operation *task; (task = lw_order_first_task(order));) {
         struct lw_choice choice = lw_placement_choose(window->placement, task, now);
         bool room = has_room(window, &choice);
-        if (!room && !window->hungry_pools)
+        /* Waiting for a measurement that is about to come keeps the first steps of a graph regular. */
+        if (!room && (!window->hungry_pools || (!choice.cost.measured && !lw_guess_is_overdue(&choice, now))))
             break;
         lw_order_remove_first_task(order);
         if (room)
-            return let_through(window, task, &choice);
+            return let_through(window, task, &choice, now);
         set_aside(window, task, &choice);
     }
-    return NULL;
+    return share_out(window, now);
 }
 
 void lw_window_complete(struct lw_window *window, const struct lw_operation *task, int64_t duration,

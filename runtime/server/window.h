@@ -16,7 +16,7 @@ struct lw_window {
     int64_t tasks, transfers, bytes;
     int hungry_pools;
     int64_t aside;
-    struct lw_pool *to_refill;
+    struct lw_pool *to_refill, *laden; /* the latter have tasks set aside */
 };
 
 /* `task_limit` 0 asks for the default. */

@@ -11,6 +11,14 @@ static const int64_t LONGEST_NAP = 4 * LW_MILLISECOND;
 /* A nap adds at most this fraction to the quiet that it follows. */
 static const int64_t NAP_DIVISOR = 256;
 
+void lw_relax(void)
+{
+#ifdef __x86_64__
+    for (int i = 0; i < 4; i++)
+        __builtin_ia32_pause();
+#endif
+}
+
 struct lw_pace lw_pace_start(struct lw_doorbell *doorbell, bool own_core)
 {
     prctl(PR_SET_TIMERSLACK, 5 * LW_MICROSECOND);
@@ -23,7 +31,7 @@ void lw_pace_rest(struct lw_pace *pace, enum lw_activity activity)
     if (activity == LW_WORKED)
         pace->worked = now;
     else if (pace->own_core && (activity == LW_TRANSFERRING || now - pace->worked < SPIN_TIME))
-        return;
+        lw_relax();
     else {
         int64_t nap = activity == LW_TRANSFERRING ? 0 : (now - pace->worked) / NAP_DIVISOR;
         lw_doorbell_wait(pace->doorbell, pace->rings, MIN(MAX(nap, SHORTEST_NAP), LONGEST_NAP));

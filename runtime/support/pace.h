@@ -20,6 +20,9 @@ struct lw_pace {
     unsigned rings;
 };
 
+/* Leaves the core to its other hardware thread for a moment, in a loop that spins. */
+void lw_relax(void);
+
 /* Call both on the thread that is paced. */
 struct lw_pace lw_pace_start(struct lw_doorbell *doorbell, bool own_core);
 void lw_pace_rest(struct lw_pace *pace, enum lw_activity activity);

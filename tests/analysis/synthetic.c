@@ -105,9 +105,10 @@ static void discover_lane(struct model *model, int lane)
     int device = device_of(model, lane);
     int rank = rank_of(model, lane);
     if (device >= 0)
-        EMIT_TEXTS(0, LW_EVENT(DEVICE, device, rank, 16000000000, 1e13, device, 0), "Synthetic GPU",
-                   "0000:00:00.0", "GPU-0");
-    EMIT(0, LANE, lane, rank, lane, device >= 0 ? LW_CUDA : LW_CPU, device, (int)(lane % model->set.lanes));
+        EMIT_TEXTS(0, LW_EVENT(DEVICE, device, rank, 16000000000, device, 0), "Synthetic GPU", "0000:00:00.0",
+                   "GPU-0");
+    EMIT(0, LANE, lane, rank, device >= 0 ? 1e13 : 0, lane, device >= 0 ? LW_CUDA : LW_CPU, device,
+         (int)(lane % model->set.lanes));
 }
 
 static void define_codelet(struct model *model, int codelet)

@@ -41,8 +41,8 @@ static struct lw_events discovery(void)
     ADD_TEXT(&events, "alpha", RANK, rank, 0, .cores = 2);
     ADD_TEXT(&events, "beta", RANK, rank, 1, .host = 1, .cores = 4, .numa_nodes = 1, .crowded = 1);
     ADD(&events, LANE, lane, 1, .kind = LW_CUDA, .core = -1);
-    lw_events_add_texts(&events, &LW_EVENT(DEVICE, device, 1, .memory = 1L << 36, .peak_flops = 6e13).header,
-                        "GPU", "", "uuid", NULL);
+    lw_events_add_texts(&events, &LW_EVENT(DEVICE, device, 1, .memory = 1L << 36).header, "GPU", "", "uuid",
+                        NULL);
     ADD(&events, LINK, link, 0, .latency = 900, .bytes_per_second = 1.25e9, .peer_host = 1);
     ADD(&events, PHASE, phase, 1, .start = 1, .end = 90, .phase = LW_PHASE_STARPU);
     ADD(&events, READY, ready, 0, .time = 100);

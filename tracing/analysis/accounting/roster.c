@@ -52,14 +52,16 @@ static void add_device(struct lw_roster *roster, const struct lw_device_event *e
     struct lw_roster_device *device = &roster->devices[event->device];
     set_text(&device->name, lw_event_text(&event->header, 0));
     device->memory = event->memory;
-    device->peak_flops = event->peak_flops;
 }
 
 static void add_lane(struct lw_roster *roster, const struct lw_lane_event *event)
 {
     reach_device(roster, event->device);
-    roster->lanes[event->lane] = (struct lw_roster_lane){
-        .kind = event->kind, .rank = event->header.rank, .device = event->device, .core = event->core};
+    roster->lanes[event->lane] = (struct lw_roster_lane){.kind = event->kind,
+                                                         .rank = event->header.rank,
+                                                         .device = event->device,
+                                                         .core = event->core,
+                                                         .peak_flops = event->peak_flops};
 }
 
 static struct lw_roster_codelet *reach_codelet(struct lw_roster *roster, int id)

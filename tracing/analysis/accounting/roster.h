@@ -17,12 +17,12 @@ struct lw_roster_rank {
 struct lw_roster_lane {
     enum lw_lane_kind kind;
     int rank, device, core;
+    double peak_flops;
 };
 
 struct lw_roster_device {
     char *name;
     int64_t memory;
-    double peak_flops;
 };
 
 struct lw_roster_codelet {

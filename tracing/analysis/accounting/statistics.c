@@ -118,8 +118,7 @@ void lw_statistics_add_kernel(struct lw_statistics *statistics, const struct lw_
         return;
     kernel->flops += submit->flops;
     kernel->flops_time += time;
-    if (lane->device >= 0)
-        kernel->peak_flops += roster->devices[lane->device].peak_flops * lw_seconds(time);
+    kernel->peak_flops += lane->peak_flops * lw_seconds(time);
 }
 
 void lw_statistics_add_crossing(struct lw_statistics *statistics, int source, int destination,

@@ -1,0 +1,19 @@
+check_LTLIBRARIES += tests/server/libstand-in.la
+tests_server_libstand_in_la_SOURCES = tests/server/stand-in.c tests/server/stand-in.h tests/server/graphs.h
+tests_server_libstand_in_la_CPPFLAGS = $(RUNTIME_CPPFLAGS)
+SERVER_TEST_CPPFLAGS = $(RUNTIME_CPPFLAGS) $(CMOCKA_CFLAGS)
+SERVER_TEST_LIBS = runtime/libruntime.la $(CMOCKA_LIBS)
+
+unit_tests += tests/server/placement-test
+tests_server_placement_test_SOURCES = tests/server/placement-test.c
+tests_server_placement_test_CPPFLAGS = $(SERVER_TEST_CPPFLAGS)
+tests_server_placement_test_LDADD = tests/server/libstand-in.la $(SERVER_TEST_LIBS)
+
+check_PROGRAMS += tests/server/engine-bench
+tests_server_engine_bench_SOURCES = tests/server/engine-bench.c
+tests_server_engine_bench_CPPFLAGS = $(RUNTIME_CPPFLAGS)
+tests_server_engine_bench_LDADD = tests/server/libstand-in.la runtime/libruntime.la
+
+benchmarks += bench-engine
+bench-engine: tests/server/engine-bench
+	tests/server/engine-bench

@@ -1,0 +1,318 @@
+#include "tests/server/stand-in.h"
+
+#include "runtime/support/time.h"
+#include "tracing/support/error.h"
+#include "tracing/support/table.h"
+
+#include <assert.h>
+#include <sys/param.h>
+
+enum {
+    LEAD = 8192,
+    BURST = 64,
+    MOST_TASKS = 1 << 16
+};
+
+/* Commands and reports gather before they leave. */
+static const int64_t CONTROL_DELAY = 50 * LW_MICROSECOND;
+
+static const int64_t LONGEST_NAP = 4 * LW_MILLISECOND;
+
+struct replica {
+    int64_t written, read;
+};
+
+struct news {
+    int64_t time;
+    union {
+        struct lw_event header;
+        struct lw_done_event done;
+        struct lw_send_event end;
+    } event;
+};
+
+struct stand_in_state {
+    struct lw_cluster *cluster;
+    struct lw_codelet codelet;
+    struct lw_datum **data;
+    uint32_t *versions;
+    int datum_count;
+    struct lw_table replicas;
+    struct replica blank;
+    struct lw_operation *tasks[MOST_TASKS]; /* by id, wrapping round */
+    int64_t *lane_free, *sender_free, last_task, waited;
+    struct lw_operation *submitted[BURST];
+    int submitted_count;
+    struct news *news; /* a heap by time */
+    size_t news_count, news_capacity;
+};
+
+static struct lw_cluster *create_cluster(const struct stand_in_setup *setup)
+{
+    struct lw_events facts = {0};
+    for (int rank = 0, lane = 0; rank <= setup->clients; rank++) {
+        lw_events_add_texts(&facts, &LW_EVENT(RANK, rank, rank, .host = rank).header, "host", NULL);
+        int cuda_lanes = rank == 1 ? setup->cuda_lanes : 0;
+        for (int i = 0; rank && i < cuda_lanes + setup->cpu_lanes; i++)
+            lw_events_add(&facts, &LW_EVENT(LANE, lane, rank, .lane = lane++, .kind = i < cuda_lanes).header);
+    }
+    struct lw_cluster *cluster = lw_cluster_create(setup->clients + 1, &facts);
+    for (int i = 0; i < cluster->host_count * cluster->host_count; i++)
+        cluster->links[i] = setup->link;
+    lw_events_free(&facts);
+    return cluster;
+}
+
+static void define_codelet(struct stand_in *run)
+{
+    struct lw_codelet *codelet = &run->state->codelet;
+    struct lw_function_name name = {"", "", "", 0};
+    codelet->definition = (struct lw_definition){.name = "work", .kinds = 3, .functions = {name, name}};
+    codelet->verdicts = lw_allocate((size_t)run->setup.clients + 1, sizeof *codelet->verdicts);
+    struct lw_operation definition = {.type = LW_OPERATION_DEFINE, .codelet = codelet};
+    lw_engine_take(run->engine, &definition);
+    run->engine->ended = NULL;
+}
+
+struct stand_in *stand_in_create(const struct stand_in_setup *setup)
+{
+    struct stand_in *run = lw_allocate(1, sizeof *run);
+    struct stand_in_state *state = lw_allocate(1, sizeof *state);
+    state->cluster = create_cluster(setup);
+    state->lane_free = lw_allocate((size_t)state->cluster->lane_count, sizeof *state->lane_free);
+    state->sender_free = lw_allocate((size_t)setup->clients + 1, sizeof *state->sender_free);
+    *run = (struct stand_in){*setup, lw_engine_create(state->cluster, setup->window), .state = state};
+    run->tallies = lw_allocate((size_t)setup->clients + 1, sizeof *run->tallies);
+    state->waited = run->engine->now = LW_SECOND;
+    for (int lane = 0; lane < state->cluster->lane_count; lane++)
+        state->lane_free[lane] =
+            LW_SECOND + (setup->clients - state->cluster->lane_nodes[lane]) * setup->stagger;
+    define_codelet(run);
+    return run;
+}
+
+void stand_in_destroy(struct stand_in *run)
+{
+    struct stand_in_state *state = run->state;
+    lw_engine_destroy(run->engine);
+    for (int i = 0; i < state->datum_count; i++) {
+        lw_copies_destroy(&state->data[i]->copies);
+        free(state->data[i]);
+    }
+    lw_table_free(&state->replicas);
+
+    lw_cluster_destroy(state->cluster);
+    void *memory[] = {state->codelet.verdicts,
+                      state->data,
+                      state->versions,
+                      state->lane_free,
+                      state->sender_free,
+                      state->news,
+                      state,
+                      run->tallies,
+                      run};
+    for (size_t i = 0; i < sizeof memory / sizeof *memory; i++)
+        free(memory[i]);
+}
+
+void stand_in_register(struct stand_in *run, int count, int64_t bytes)
+{
+    struct stand_in_state *state = run->state;
+    size_t total = (size_t)state->datum_count + (size_t)count;
+    state->data = lw_resize(state->data, total, sizeof(struct lw_datum *));
+    state->versions = lw_resize(state->versions, total, sizeof *state->versions);
+    for (; (size_t)state->datum_count < total; state->datum_count++) {
+        struct lw_datum *datum = state->data[state->datum_count] = lw_allocate(1, sizeof *datum);
+        *datum = (struct lw_datum){
+            .id = state->datum_count + 1, .bytes = bytes, .description = "", .has_content = true};
+        state->versions[state->datum_count] = 0;
+    }
+}
+
+static void announce(struct stand_in_state *state, int64_t time, const struct lw_event *event)
+{
+    if (state->news_count == state->news_capacity) {
+        state->news_capacity = 2 * state->news_capacity + 64;
+        state->news = lw_resize(state->news, state->news_capacity, sizeof *state->news);
+    }
+    size_t at = state->news_count++;
+    for (; at && state->news[(at - 1) / 2].time > time; at = (at - 1) / 2)
+        state->news[at] = state->news[(at - 1) / 2];
+    state->news[at].time = time;
+    memcpy(&state->news[at].event, event, event->size);
+}
+
+static struct news take_news(struct stand_in_state *state)
+{
+    struct news first = state->news[0];
+    struct news last = state->news[--state->news_count];
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < state->news_count; at = child) {
+        child += child + 1 < state->news_count && state->news[child + 1].time < state->news[child].time;
+        if (state->news[child].time >= last.time)
+            break;
+        state->news[at] = state->news[child];
+    }
+    state->news[at] = last;
+    return first;
+}
+
+static struct replica *replica_of(const struct stand_in *run, int64_t handle, int node)
+{
+    if (run->timed)
+        return memset(&run->state->blank, 0, sizeof(struct replica));
+    struct stand_in_state *state = run->state;
+    int64_t key = handle << 16 | node;
+    struct replica *replica = lw_table_find(&state->replicas, key);
+    return replica ? replica : lw_table_add(&state->replicas, key, sizeof *replica);
+}
+
+static void simulate_transfer(struct stand_in *run, const struct lw_transfer_event *event)
+{
+    struct stand_in_state *state = run->state;
+    struct replica *from = replica_of(run, event->handle, event->source);
+    struct replica *to = replica_of(run, event->handle, event->destination);
+    int64_t streaming = (int64_t)((double)event->bytes * 1e9 / run->setup.link.bytes_per_second);
+    int64_t start = MAX(MAX(event->time + CONTROL_DELAY, from->written), MAX(to->written, to->read));
+    /* Only large messages keep a sender's link busy for long enough to matter. */
+    if (streaming > run->setup.link.latency)
+        state->sender_free[event->source] =
+            (start = MAX(start, state->sender_free[event->source])) + streaming;
+    to->written = start + run->setup.link.latency + streaming;
+    from->read = MAX(from->read, to->written);
+    run->tallies[event->source].sent++;
+    run->tallies[event->destination].received++;
+
+    struct lw_send_event end = LW_EVENT(SEND, send, event->source, .transfer = event->transfer);
+    announce(state, to->written + CONTROL_DELAY, &end.header);
+    end.header.type = LW_RECEIVE_EVENT;
+    announce(state, to->written + CONTROL_DELAY, &end.header);
+}
+
+static int first_free_lane(const struct stand_in_state *state, int client, enum lw_lane_kind kind)
+{
+    const struct lw_node *node = &state->cluster->nodes[client];
+    int first = node->first_lane + (kind == LW_CPU ? node->lanes[LW_CUDA] : 0);
+    int best = first;
+    for (int lane = first; lane < first + node->lanes[kind]; lane++)
+        best = state->lane_free[lane] < state->lane_free[best] ? lane : best;
+    return best;
+}
+
+static void simulate_task(struct stand_in *run, const struct lw_dispatch_event *event)
+{
+    struct stand_in_state *state = run->state;
+    const struct lw_operation *task = state->tasks[event->task % MOST_TASKS];
+    assert(task->task.run.task == event->task);
+    int lane =
+        task->task.pinned >= 0 ? task->task.pinned : first_free_lane(state, event->client, event->kind);
+    int64_t start = MAX(event->time + CONTROL_DELAY, state->lane_free[lane]);
+    for (const struct lw_use *use = task->uses; use < task->uses + task->use_count; use++) {
+        const struct replica *replica = replica_of(run, use->datum->id, event->client);
+        start = MAX(start, use->mode & LW_WRITE ? MAX(replica->written, replica->read) : replica->written);
+    }
+    int64_t end = state->lane_free[lane] =
+        start + run->setup.duration(event->client, event->kind, task->task.flops, start);
+    for (const struct lw_use *use = task->uses; use < task->uses + task->use_count; use++) {
+        struct replica *replica = replica_of(run, use->datum->id, event->client);
+        *(use->mode & LW_WRITE ? &replica->written : &replica->read) = MAX(replica->read, end);
+    }
+    run->tallies[event->client].tasks[event->kind]++;
+    announce(
+        state, end + CONTROL_DELAY,
+        &LW_EVENT(DONE, done, event->client, .task = event->task, .start = start, .end = end, .lane = lane)
+             .header);
+}
+
+static int64_t processor_time(const struct stand_in *run)
+{
+    return run->timed ? lw_read_clock(CLOCK_THREAD_CPUTIME_ID) : 0;
+}
+
+/* What the server's thread does in one turn, without MPI. */
+static void drive_engine(struct stand_in *run, const struct news *news, int news_count)
+{
+    struct lw_engine *engine = run->engine;
+    int64_t start = processor_time(run);
+    for (int i = 0; i < news_count; i++)
+        lw_engine_hear(engine, &news[i].event.header);
+    for (int i = 0; i < run->state->submitted_count; i++)
+        lw_engine_take(engine, run->state->submitted[i]);
+    run->state->submitted_count = 0;
+    lw_engine_advance(engine, INT32_MAX);
+    lw_outbox_hurry(engine->outbox);
+    for (struct lw_batch batch; lw_outbox_take(engine->outbox, engine->now, &batch); free(batch.bytes))
+        run->command_bytes += (int64_t)batch.size;
+    engine->to_post = NULL;
+    for (struct lw_operation *next; engine->ended; engine->ended = next) {
+        next = engine->ended->next;
+        free(engine->ended);
+    }
+    run->engine_time += processor_time(run) - start;
+    run->most_in_flight = MAX(run->most_in_flight, engine->window.tasks);
+}
+
+static void turn(struct stand_in *run, bool waiting)
+{
+    struct stand_in_state *state = run->state;
+    struct lw_engine *engine = run->engine;
+    struct news news[BURST];
+    int count = 0;
+    if (waiting && !state->submitted_count) {
+        assert(state->news_count);
+        engine->now = MAX(engine->now, MIN(state->news->time + CONTROL_DELAY, engine->now + LONGEST_NAP));
+    }
+    while (count < BURST && state->news_count && state->news->time <= engine->now)
+        news[count++] = take_news(state);
+    drive_engine(run, news, count);
+
+    const struct lw_event *event;
+    for (size_t at = 0; (event = lw_events_next(engine->events.bytes, engine->events.size, &at));) {
+        if (event->type == LW_TRANSFER_EVENT)
+            simulate_transfer(run, (const struct lw_transfer_event *)event);
+        if (event->type == LW_DISPATCH_EVENT)
+            simulate_task(run, (const struct lw_dispatch_event *)event);
+    }
+    engine->events.size = 0;
+}
+
+void stand_in_submit(struct stand_in *run, double flops, int pinned, const struct stand_in_use *uses,
+                     size_t count)
+{
+    struct stand_in_state *state = run->state;
+    struct lw_operation *task =
+        lw_allocate(1, sizeof *task + count * (sizeof *task->uses + sizeof(struct lw_buffer)));
+    struct lw_buffer *buffers = (struct lw_buffer *)(task->uses + count);
+    task->type = LW_OPERATION_TASK;
+    task->use_count = count;
+    task->task =
+        (struct lw_task){.run = {.task = ++state->last_task, .buffer_count = count, .buffers = buffers},
+                         .codelet = &state->codelet,
+                         .flops = flops,
+                         .kinds = 3,
+                         .pinned = pinned};
+    for (size_t i = 0; i < count; i++) {
+        uint32_t *version = &state->versions[uses[i].handle];
+        task->uses[i] =
+            (struct lw_use){.datum = state->data[uses[i].handle], .version = *version, .mode = uses[i].mode};
+        buffers[i] = (struct lw_buffer){.handle = uses[i].handle + 1, .mode = uses[i].mode};
+        *version += (uses[i].mode & LW_WRITE) != 0;
+    }
+    state->tasks[state->last_task % MOST_TASKS] = task;
+    state->submitted[state->submitted_count++] = task;
+    if (state->submitted_count < BURST)
+        return;
+    turn(run, false);
+    while (state->last_task - run->engine->absorbed >= LEAD)
+        turn(run, true);
+}
+
+int64_t stand_in_wait(struct stand_in *run)
+{
+    struct stand_in_state *state = run->state;
+    while (run->engine->status.run.done < state->last_task || state->news_count)
+        turn(run, true);
+    int64_t elapsed = run->engine->now - state->waited;
+    state->waited = run->engine->now;
+    return elapsed;
+}
