@@ -80,6 +80,7 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = runtime/laneway.pc
 
 bin_PROGRAMS += runtime/laneway-lanes
+dist_man_MANS += doc/man/laneway-lanes.1
 runtime_laneway_lanes_SOURCES = runtime/lanes/main.c runtime/lanes/survey.c runtime/lanes/survey.h \
 	runtime/lanes/tree.c runtime/lanes/tree.h
 runtime_laneway_lanes_CPPFLAGS = $(RUNTIME_CPPFLAGS) $(JANSSON_CFLAGS)

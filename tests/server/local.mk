@@ -9,6 +9,17 @@ tests_server_placement_test_SOURCES = tests/server/placement-test.c
 tests_server_placement_test_CPPFLAGS = $(SERVER_TEST_CPPFLAGS)
 tests_server_placement_test_LDADD = tests/server/libstand-in.la $(SERVER_TEST_LIBS)
 
+unit_tests += tests/server/commands-test
+tests_server_commands_test_SOURCES = tests/server/commands-test.c
+tests_server_commands_test_CPPFLAGS = $(SERVER_TEST_CPPFLAGS)
+tests_server_commands_test_LDADD = $(SERVER_TEST_LIBS)
+
+unit_tests += tests/server/discovery-test
+tests_server_discovery_test_SOURCES = tests/server/discovery-test.c
+tests_server_discovery_test_CPPFLAGS = $(SERVER_TEST_CPPFLAGS)
+tests_server_discovery_test_LDADD = $(SERVER_TEST_LIBS)
+EXTRA_DIST += tests/server/two-sockets.xml
+
 check_PROGRAMS += tests/server/engine-bench
 tests_server_engine_bench_SOURCES = tests/server/engine-bench.c
 tests_server_engine_bench_CPPFLAGS = $(RUNTIME_CPPFLAGS)
