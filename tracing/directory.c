@@ -210,7 +210,11 @@ char *lw_directory_anchor(const char *path)
         return lw_format("%s", path);
     if (stat_in(path, LW_ARCHIVE_NAME ANCHOR_SUFFIX, &facts))
         return lw_format("%s/" LW_ARCHIVE_NAME ANCHOR_SUFFIX, path);
-    char *anchor = stat_in(path, LW_JOURNAL_FILE, &facts) ? NULL : sibling_anchor(path);
+    if (stat_in(path, LW_JOURNAL_FILE, &facts)) {
+        errno = -lw_fail(ENOENT, "%s has no archive yet; `laneway-trace recover` builds it", path);
+        return NULL;
+    }
+    char *anchor = sibling_anchor(path);
     if (anchor)
         return anchor;
     if (is_directory(path))

@@ -147,7 +147,7 @@ END
 
     mv run/traces/mine run/traces/0.evt
     mkdir run/.converting
-    touch run/.converting/traces.otf2 run/traces.def
+    touch run/.converting/traces.otf2 run/traces.def run/unrelated.otf2
     laneway-trace recover run
     laneway-trace check run
     [ ! -e run/.converting ]

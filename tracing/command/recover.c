@@ -5,7 +5,6 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -38,10 +37,9 @@ static int recover(const char *command, const char *directory)
 {
     char *anchor = lw_directory_anchor(directory);
     char *path = lw_format("%s/" LW_JOURNAL_FILE, directory);
-    char *own_anchor = lw_format("%s/" LW_ARCHIVE_NAME ".otf2", directory);
     bool has_journal = access(path, F_OK) == 0;
     int journal = open(path, O_RDWR | O_CLOEXEC), result = 0;
-    if (anchor && (!has_journal || strcmp(anchor, own_anchor) == 0))
+    if (anchor)
         printf("%s is there already; nothing to recover\n", anchor);
     else if (!has_journal)
         result = -ENOENT;
@@ -51,7 +49,6 @@ static int recover(const char *command, const char *directory)
         result = convert(command, directory);
     if (journal >= 0)
         close(journal);
-    free(own_anchor);
     free(path);
     free(anchor);
     return result;
