@@ -2,8 +2,6 @@
 
 #include "tracing/fields.h"
 
-#include <stdlib.h>
-
 enum {
     PAGE = 1024
 };
@@ -13,29 +11,22 @@ struct lw_sequencer_page {
     int64_t number;
     struct lw_events events;
     uint32_t offsets[PAGE]; /* plus one; 0 for an event that has not come */
-    struct lw_sequencer_page *spare;
 };
 
 static struct lw_sequencer_page *page_of(struct lw_sequencer *sequencer, int64_t place)
 {
-    struct lw_sequencer_page **page = lw_table_find(&sequencer->pages, place / PAGE);
+    struct lw_sequencer_page *page = lw_table_find(&sequencer->pages, place / PAGE);
     if (!page) {
-        page = lw_table_add(&sequencer->pages, place / PAGE, sizeof(struct lw_sequencer_page *));
-        *page = sequencer->spare ? sequencer->spare : lw_allocate(1, sizeof **page);
-        (*page)->number = place / PAGE;
-        sequencer->spare = (*page)->spare;
+        page = lw_table_add(&sequencer->pages, place / PAGE, sizeof *page);
+        page->number = place / PAGE;
     }
-    return *page;
+    return page;
 }
 
 static void retire_current(struct lw_sequencer *sequencer)
 {
-    struct lw_sequencer_page *page = sequencer->current;
-    lw_table_remove(&sequencer->pages, lw_table_find(&sequencer->pages, page->number));
-    memset(page->offsets, 0, sizeof page->offsets);
-    page->events.size = 0;
-    page->spare = sequencer->spare;
-    sequencer->spare = page;
+    lw_events_free(&sequencer->current->events);
+    lw_table_remove(&sequencer->pages, sequencer->current);
     sequencer->current = NULL;
 }
 
@@ -71,18 +62,9 @@ const struct lw_event *lw_sequencer_next(struct lw_sequencer *sequencer)
     return (const struct lw_event *)(sequencer->current->events.bytes + offset - 1);
 }
 
-static void free_page(struct lw_sequencer_page *page)
-{
-    lw_events_free(&page->events);
-    free(page);
-}
-
 void lw_sequencer_free(struct lw_sequencer *sequencer)
 {
-    for (struct lw_sequencer_page **page = lw_table_first(&sequencer->pages); page;
-         page = lw_table_next(page))
-        free_page(*page);
-    for (struct lw_sequencer_page *page; (page = sequencer->spare); free_page(page))
-        sequencer->spare = page->spare;
+    for (struct lw_sequencer_page *page = lw_table_first(&sequencer->pages); page; page = lw_table_next(page))
+        lw_events_free(&page->events);
     lw_table_free(&sequencer->pages);
 }

@@ -11,7 +11,7 @@
 struct lw_sequencer {
     int64_t next; /* the place of the next event to give */
     struct lw_table pages;
-    struct lw_sequencer_page *spare, *current;
+    struct lw_sequencer_page *current;
 };
 
 /* Takes events, each after an int64_t that holds its place. False if a place is taken or not below `limit`.
