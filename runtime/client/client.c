@@ -25,7 +25,7 @@ enum {
 static const int64_t REPORT_INTERVAL = 200 * LW_MICROSECOND;
 static const int64_t LONG_REPORT_INTERVAL = LW_MILLISECOND;
 static const int64_t HEARTBEAT_INTERVAL = 100 * LW_MILLISECOND;
-static const int64_t REST_AFTER = 100 * LW_MILLISECOND;
+static const int64_t CROWDED_REST_AFTER = 100 * LW_MILLISECOND;
 
 struct batch {
     struct lw_message message;
@@ -205,6 +205,15 @@ static bool replay(struct lw_client *client)
     return true;
 }
 
+static bool may_rest(const struct lw_client *client, int64_t now)
+{
+    const struct lw_seating *seating = &client->site->seating;
+    /* Beside the program, a CUDA worker may be needed at any time to pin memory for it. */
+    if (client->site->network.rank == 0 && seating->lanes[LW_CUDA])
+        return false;
+    return now - client->busy > (seating->communication_core < 0 ? CROWDED_REST_AFTER : LW_WAKEFUL_TIME);
+}
+
 static void keep_server_informed(struct lw_client *client, bool idle, int64_t now)
 {
     size_t size = client->events.size;
@@ -242,10 +251,8 @@ enum lw_activity lw_client_turn(struct lw_client *client)
     keep_server_informed(client, idle, now);
     if (!idle)
         client->busy = now;
-    /* Beside the program, a CUDA worker may be needed at any time to pin memory for it. */
-    else if (now - client->busy > REST_AFTER &&
-             (client->site->network.rank || !client->site->seating.lanes[LW_CUDA]))
-        lw_starpu_rest(true);
+    else if (may_rest(client, now))
+lw_starpu_rest(true);
     if (worked)
         return LW_WORKED;
     return client->events.size || lw_post_busy(client->transfers.post) ? LW_TRANSFERRING : LW_QUIET;

@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <starpu.h>
 
-static const int64_t WATCH_TIME = 20 * LW_MILLISECOND;
+
 /* StarPU has chores of its own for idle workers, such as allocating memory, and cannot ring for them. */
 static const int64_t CHORE_INTERVAL = 200 * LW_MICROSECOND;
 static const int64_t LONGEST_SLEEP = 4 * LW_MILLISECOND;
@@ -36,7 +36,7 @@ static unsigned on_idle(void *unused)
         return 1;
     int64_t now = lw_now();
     idle_since = idle_since ? idle_since : now;
-    if (!idling.own_cores || now - idle_since > WATCH_TIME)
+    if (!idling.own_cores || now - idle_since > LW_WAKEFUL_TIME)
         lw_doorbell_wait(&idling.doorbell, rings, LONGEST_SLEEP);
     else
         while (!has_work(worker) && lw_now() - now < CHORE_INTERVAL)

@@ -1,11 +1,11 @@
 #include "runtime/support/pace.h"
 
-#include "runtime/support/time.h"
+
 
 #include <sys/param.h>
 #include <sys/prctl.h>
 
-static const int64_t SPIN_TIME = 20 * LW_MILLISECOND;
+
 static const int64_t SHORTEST_NAP = 100 * LW_MICROSECOND;
 static const int64_t LONGEST_NAP = 4 * LW_MILLISECOND;
 /* A nap adds at most this fraction to the quiet that it follows. */
@@ -30,7 +30,7 @@ void lw_pace_rest(struct lw_pace *pace, enum lw_activity activity)
     int64_t now = lw_now();
     if (activity == LW_WORKED)
         pace->worked = now;
-    else if (pace->own_core && (activity == LW_TRANSFERRING || now - pace->worked < SPIN_TIME))
+    else if (pace->own_core && (activity == LW_TRANSFERRING || now - pace->worked < LW_WAKEFUL_TIME))
         lw_relax();
     else {
         int64_t nap = activity == LW_TRANSFERRING ? 0 : (now - pace->worked) / NAP_DIVISOR;

@@ -4,8 +4,13 @@
 #define LANEWAY_PACE_H
 
 #include "runtime/support/doorbell.h"
+#include "runtime/support/time.h"
 
 #include <stdbool.h>
+
+/* A thread with a core of its own stays awake for this long after its last work. Waking a core is slow, most of all
+ * in a virtual machine, whose host may take a tenth of a second to find a woken core a good place. */
+#define LW_WAKEFUL_TIME LW_SECOND
 
 enum lw_activity {
     LW_QUIET,
