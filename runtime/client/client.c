@@ -252,7 +252,7 @@ enum lw_activity lw_client_turn(struct lw_client *client)
     if (!idle)
         client->busy = now;
     else if (may_rest(client, now))
-lw_starpu_rest(true);
+        lw_starpu_rest(true);
     if (worked)
         return LW_WORKED;
     return client->events.size || lw_post_busy(client->transfers.post) ? LW_TRANSFERRING : LW_QUIET;

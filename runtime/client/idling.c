@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <starpu.h>
 
-
 /* StarPU has chores of its own for idle workers, such as allocating memory, and cannot ring for them. */
 static const int64_t CHORE_INTERVAL = 200 * LW_MICROSECOND;
 static const int64_t LONGEST_SLEEP = 4 * LW_MILLISECOND;

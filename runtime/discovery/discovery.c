@@ -98,7 +98,7 @@ static int start_lanes(struct discovery *discovery, const struct starpu_conf *co
     if (!error) {
         lw_lanes_warm_up(site);
         /* Until the run starts, spinning lanes would only slow the ranks that share their cores. */
-lw_starpu_rest(site->seating.communication_core < 0 || !lw_seating_lane_count(&site->seating));
+        lw_starpu_rest(site->seating.communication_core < 0 || !lw_seating_lane_count(&site->seating));
     }
     end_phase(discovery, LW_PHASE_WARM_UP);
     return error;

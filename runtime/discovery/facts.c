@@ -111,6 +111,8 @@ static void add_rank(const struct lw_site *site, const struct lw_roster *roster,
         roster->members[rank].host_name, NULL);
     add_property(records, rank, "cores", list_of(cores));
     add_property(records, rank, "numa_nodes", list_of(numa_nodes));
+    if (rank && seating->memory_node >= 0)
+        add_property(records, rank, "memory_node", lw_format("%d", seating->memory_node));
     if (seating->communication_core >= 0)
         add_property(records, rank, "communication_core",
                      lw_format("%d", lw_host_processor(site->host, seating->communication_core)));

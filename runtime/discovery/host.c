@@ -134,6 +134,15 @@ int lw_host_device_numa_node(const struct lw_host *host, const char *bus_id)
     return anywhere ? -1 : hwloc_bitmap_first(nodes);
 }
 
+void lw_host_prefer_memory(const struct lw_host *host, int numa_node)
+{
+    hwloc_nodeset_t nodes = hwloc_bitmap_alloc();
+    hwloc_bitmap_only(nodes, (unsigned)numa_node);
+    hwloc_set_membind(host->topology, nodes, HWLOC_MEMBIND_BIND,
+                      HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET);
+    hwloc_bitmap_free(nodes);
+}
+
 void lw_host_bind_thread(const struct lw_host *host, int core)
 {
     hwloc_cpuset_t set = hwloc_bitmap_dup(host->mask);

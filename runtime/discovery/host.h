@@ -28,6 +28,9 @@ int lw_host_numa_node(const struct lw_host *host, int core);
  * nearer than another. */
 int lw_host_device_numa_node(const struct lw_host *host, const char *bus_id);
 
+/* Has the calling thread, and those that it starts, take memory from one NUMA node while that has any. */
+void lw_host_prefer_memory(const struct lw_host *host, int numa_node);
+
 /* Binds the calling thread to one core, or with -1 to all of them. */
 void lw_host_bind_thread(const struct lw_host *host, int core);
 

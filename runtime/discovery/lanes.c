@@ -124,6 +124,10 @@ static void seat(struct lw_site *site)
         numa_nodes[lane] = site->devices[lane].numa_node;
     lw_seating_assign(&site->seating, site->host, numa_nodes, lw_host_device_numa_node(site->host, NULL));
     free(numa_nodes);
+    /* Any of StarPU's threads may be the one that allocates a pinned buffer. The program's memory is its own
+     * affair. */
+    if (site->network.rank && site->seating.memory_node >= 0)
+        lw_host_prefer_memory(site->host, site->seating.memory_node);
     /* A server confined to one core must leave it to the program. */
     if (site->network.rank == 0 && lw_host_core_count(site->host) == 1)
         site->seating.communication_core = -1;

@@ -23,6 +23,10 @@ void lw_seating_assign(struct lw_seating *seating, const struct lw_host *host, c
     int cuda_lanes = seating->lanes[LW_CUDA];
     seating->oversubscribed |= lanes > seating->cores.count;
     seating->communication_core = -1;
+    seating->memory_node = cuda_lanes ? gpu_numa_nodes[0] : -1;
+    for (int lane = 1; lane < cuda_lanes; lane++)
+        if (gpu_numa_nodes[lane] != gpu_numa_nodes[0])
+            seating->memory_node = -1;
     seating->lane_cores = lw_allocate((size_t)lanes, sizeof *seating->lane_cores);
     if (seating->oversubscribed) {
         for (int lane = 0; lane < lanes; lane++)

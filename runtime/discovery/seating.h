@@ -12,6 +12,7 @@ struct lw_seating {
     int lanes[LW_KINDS];
     int *lane_cores; /* by StarPU worker: CUDA lanes first */
     int communication_core;
+    int memory_node; /* the NUMA node of all its GPUs, where pinned buffers should be, or -1 */
     bool oversubscribed;
 };
 

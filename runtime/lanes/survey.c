@@ -28,9 +28,10 @@ static void add_rank(struct survey *survey, const struct lw_rank_event *event)
     if ((size_t)event->host == json_array_size(survey->hosts))
         json_array_append_new(survey->hosts,
                               json_pack("{so s[]}", "name", text_of(&event->header, 0), "ranks"));
-    json_t *rank = json_pack("{si ss si sn sb s[]}", "rank", (int)event->header.rank, "role",
-                             event->header.rank ? "client" : "server", "core_count", event->cores,
-                             "communication_core", "oversubscribed", event->oversubscribed, "lanes");
+    json_t *rank =
+        json_pack("{si ss si sn sn sb s[]}", "rank", (int)event->header.rank, "role",
+                  event->header.rank ? "client" : "server", "core_count", event->cores, "communication_core",
+                  "memory_node", "oversubscribed", event->oversubscribed, "lanes");
     json_array_append(json_object_get(json_array_get(survey->hosts, (size_t)event->host), "ranks"), rank);
     json_array_append_new(survey->ranks, rank);
 }
@@ -38,7 +39,7 @@ static void add_rank(struct survey *survey, const struct lw_rank_event *event)
 static void add_property(json_t *rank, const struct lw_event *event)
 {
     const char *key = lw_event_text(event, 0);
-    if (!strcmp(key, "communication_core"))
+    if (!strcmp(key, "communication_core") || !strcmp(key, "memory_node"))
         json_object_set_new(rank, key, json_integer(strtol(lw_event_text(event, 1), NULL, 10)));
     if (!strcmp(key, "cores") || !strcmp(key, "numa_nodes") || !strcmp(key, "starpu_version"))
         json_object_set_new(rank, key, text_of(event, 1));

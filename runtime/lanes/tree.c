@@ -50,6 +50,8 @@ static void print_rank(const json_t *rank, bool last)
                text(rank, "numa_nodes"));
     if (number(rank, "communication_core") >= 0)
         printf(", communicating on core %lld", number(rank, "communication_core"));
+    if (number(rank, "memory_node") >= 0)
+        printf(", buffers on NUMA node %lld", number(rank, "memory_node"));
     puts(json_is_true(json_object_get(rank, "oversubscribed")) ? ", oversubscribed" : "");
 
     const json_t *lanes = json_object_get(rank, "lanes");

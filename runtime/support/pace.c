@@ -1,10 +1,7 @@
 #include "runtime/support/pace.h"
 
-
-
 #include <sys/param.h>
 #include <sys/prctl.h>
-
 
 static const int64_t SHORTEST_NAP = 100 * LW_MICROSECOND;
 static const int64_t LONGEST_NAP = 4 * LW_MILLISECOND;

@@ -8,8 +8,8 @@
 
 #include <stdbool.h>
 
-/* A thread with a core of its own stays awake for this long after its last work. Waking a core is slow, most of all
- * in a virtual machine, whose host may take a tenth of a second to find a woken core a good place. */
+/* A thread with a core of its own stays awake for this long after its last work. Waking a core is slow, most
+ * of all in a virtual machine, whose host may take a tenth of a second to find a woken core a good place. */
 #define LW_WAKEFUL_TIME LW_SECOND
 
 enum lw_activity {

@@ -1,6 +1,7 @@
 /* Stands in for NVIDIA's management library on a host with two GPUs. */
 #include <stdio.h>
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */
 #define EXPORTED(declaration)                                                                                \
     __attribute__((visibility("default"))) declaration;                                                      \
     declaration

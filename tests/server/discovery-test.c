@@ -108,6 +108,7 @@ static void threads_sit_beside_their_devices(void **state)
     lw_seating_assign(&seating, host, gpus, lw_host_device_numa_node(host, NULL));
     assert_memory_equal(seating.lane_cores, ((int[]){3, 0, 1, 2, 5}), 5 * sizeof(int));
     assert_int_equal(seating.communication_core, 4);
+    assert_int_equal(seating.memory_node, -1);
     free(seating.lane_cores);
     lw_host_close(host);
 }
@@ -119,6 +120,7 @@ static void threads_float_where_cores_are_short(void **state)
     struct lw_seating full = {{2, 2}, {[LW_CPU] = 1, [LW_CUDA] = 1}, .oversubscribed = false};
     lw_seating_assign(&full, host, (int[]){3}, -1);
     assert_true(full.lane_cores[0] == 2 && full.lane_cores[1] == 3 && full.communication_core == -1);
+    assert_int_equal(full.memory_node, 3);
 
     struct lw_seating crowded = {{2, 2}, {[LW_CPU] = 3}, .oversubscribed = false};
     lw_seating_assign(&crowded, host, NULL, -1);

@@ -28,3 +28,19 @@ tests_server_engine_bench_LDADD = tests/server/libstand-in.la runtime/libruntime
 benchmarks += bench-engine
 bench-engine: tests/server/engine-bench
 	tests/server/engine-bench
+
+check_PROGRAMS += tests/server/uneven
+tests_server_uneven_SOURCES = tests/server/uneven.c
+tests_server_uneven_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+tests_server_uneven_LDADD = $(PROGRAM_LIBS)
+
+check_LTLIBRARIES += tests/server/command-meter.la
+tests_server_command_meter_la_SOURCES = tests/server/command-meter.c
+tests_server_command_meter_la_CPPFLAGS = $(RUNTIME_CPPFLAGS)
+tests_server_command_meter_la_LDFLAGS = -module -avoid-version -rpath /nowhere
+tests_server_command_meter_la_LIBADD = runtime/libruntime.la
+
+benchmarks += bench-runtime
+bench-runtime: $(bin_PROGRAMS) $(check_PROGRAMS) $(check_LTLIBRARIES)
+	BUILD_DIR=$(abs_builddir) $(srcdir)/tests/server/benchmark $(BENCHFLAGS)
+EXTRA_DIST += tests/server/benchmark tests/server/hosts.bats
