@@ -17,7 +17,10 @@ static void add_task(struct graph *graph, struct graph_task task)
     for (int i = 0; i < task.input_count; i++)
         inputs[i] = task.inputs[i];
     task.inputs = inputs;
-    graph->tasks = lw_resize(graph->tasks, graph->task_count + 1, sizeof task);
+    if (graph->task_count == graph->task_capacity) {
+        graph->task_capacity = 2 * graph->task_capacity + 1;
+        graph->tasks = lw_resize(graph->tasks, graph->task_capacity, sizeof task);
+    }
     graph->tasks[graph->task_count++] = task;
 }
 

@@ -15,7 +15,7 @@ struct graph_task {
 struct graph {
     const struct graph_shape *shape;
     int width; /* columns, or tiles on a side */
-    int data_count, task_count;
+    int data_count, task_count, task_capacity;
     struct graph_task *tasks;
 };
 
