@@ -48,7 +48,7 @@ AM_CONDITIONAL([WITH_RUNTIME], [test "$enable_runtime" != no])
 AM_CONDITIONAL([HAVE_STARPU_MPI], [test $have_starpu_mpi = yes])
 AM_CONDITIONAL([HAVE_CUDA], [test $have_cuda = yes])
 
-AC_CONFIG_FILES([Makefile runtime/laneway.pc])
+AC_CONFIG_FILES([Makefile runtime/laneway.pc runtime/laneway-starpu.pc])
 AC_OUTPUT
 
 AC_MSG_NOTICE([$PACKAGE_STRING

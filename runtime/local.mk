@@ -1,6 +1,7 @@
 # All of the runtime but its public calls, for the library, laneway-lanes and the unit tests.
 noinst_LTLIBRARIES += runtime/libruntime.la
 runtime_libruntime_la_SOURCES = \
+	runtime/client/calls.c runtime/client/calls.h \
 	runtime/client/client.c runtime/client/client.h \
 	runtime/client/faults.c runtime/client/faults.h \
 	runtime/client/idling.c runtime/client/idling.h \
@@ -37,7 +38,9 @@ runtime_libruntime_la_SOURCES = \
 	runtime/server/watchdog.c runtime/server/watchdog.h \
 	runtime/server/window.c runtime/server/window.h \
 	runtime/starpu/cuda.h \
+	runtime/starpu/cuts.c runtime/starpu/cuts.h \
 	runtime/starpu/layouts.c runtime/starpu/layouts.h \
+	runtime/starpu/packing.c runtime/starpu/packing.h \
 	runtime/starpu/start.c runtime/starpu/start.h \
 	runtime/starpu/versions.c runtime/starpu/versions.h \
 	runtime/support/doorbell.c runtime/support/doorbell.h \
@@ -66,18 +69,51 @@ lib_LTLIBRARIES += runtime/liblaneway.la
 include_HEADERS += runtime/include/laneway.h runtime/include/laneway_mpi.h
 runtime_liblaneway_la_SOURCES = \
 	runtime/api/codelets.c runtime/api/codelets.h \
-	runtime/api/data.c \
+	runtime/api/copies.c \
+	runtime/api/data.c runtime/api/data.h \
+	runtime/api/dependencies.c runtime/api/dependencies.h \
 	runtime/api/front.c runtime/api/front.h \
 	runtime/api/handles.c runtime/api/handles.h \
 	runtime/api/insert.c \
+	runtime/api/jobs.c runtime/api/jobs.h \
+	runtime/api/lanes.c runtime/api/lanes.h \
+	runtime/api/operations.c runtime/api/operations.h \
+	runtime/api/outcome.c runtime/api/outcome.h \
+	runtime/api/partitions.c \
+	runtime/api/reductions.c runtime/api/reductions.h \
+	runtime/api/removal.c runtime/api/removal.h \
 	runtime/api/session.c \
-	runtime/api/submit.c runtime/api/submit.h
+	runtime/api/set_up.c \
+	runtime/api/submit.c runtime/api/submit.h \
+	runtime/api/tasks.c \
+	runtime/api/views.c runtime/api/views.h \
+	runtime/api/workers.c runtime/api/workers.h
 runtime_liblaneway_la_CPPFLAGS = $(RUNTIME_CPPFLAGS)
 runtime_liblaneway_la_LIBADD = runtime/libruntime.la
 runtime_liblaneway_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
 
+# The forwarding covers the very StarPU that the build links, so a function that the list lacks is refused.
+lib_LTLIBRARIES += runtime/liblaneway-starpu.la
+runtime_liblaneway_starpu_la_SOURCES = runtime/forwarding/forwarding.c
+runtime_liblaneway_starpu_la_LIBADD = runtime/liblaneway.la $(STARPU_LIBS) -ldl
+runtime_liblaneway_starpu_la_LDFLAGS = $(runtime_liblaneway_la_LDFLAGS)
+wrapdir = $(pkglibdir)
+wrap_DATA = runtime/forwarding/starpu.wrap
+BUILT_SOURCES += runtime/forwarding/calls.def
+CLEANFILES += runtime/forwarding/calls.def $(wrap_DATA)
+EXTRA_DIST += runtime/forwarding/calls.list runtime/forwarding/classify.awk doc/api.md doc/porting.md
+
+runtime/forwarding/forwarding.lo: runtime/forwarding/calls.def
+runtime/forwarding/calls.def: runtime/forwarding/classify.awk runtime/forwarding/calls.list Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	library=$$($(CC) $(LDFLAGS) -shared -o $@.so $(STARPU_LIBS) -Wl,-t | grep -o -m1 '/[^()]*libstarpu-[^()]*') && \
+	$(NM) -D --defined-only "$$library" | $(AWK) -f $(wordlist 1,2,$^) - >$@.new && \
+	grep -q FORWARD $@.new && rm $@.so && mv $@.new $@
+runtime/forwarding/starpu.wrap: runtime/forwarding/calls.def
+	$(AM_V_GEN)sed 's/^[A-Z]*(\([^,)]*\).*/--wrap=\1/' $< >$@
+
 pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = runtime/laneway.pc
+pkgconfig_DATA = runtime/laneway.pc runtime/laneway-starpu.pc
 
 bin_PROGRAMS += runtime/laneway-lanes
 dist_man_MANS += doc/man/laneway-lanes.1
@@ -88,4 +124,5 @@ runtime_laneway_lanes_LDADD = runtime/libruntime.la tracing/analysis/libanalysis
 
 include tests/runtime/local.mk
 include tests/server/local.mk
+include tests/porting/local.mk
 include tests/bench/local.mk

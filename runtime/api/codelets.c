@@ -1,6 +1,5 @@
 #include "runtime/api/codelets.h"
 
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
@@ -90,7 +89,6 @@ static char *name_of(const struct starpu_codelet *starpu, const struct lw_defini
 
 static void define(struct entry *entry, const struct lw_cluster *cluster, const struct starpu_codelet *starpu)
 {
-    int64_t start = lw_now();
     struct lw_codelet *codelet = &entry->codelet;
     codelet->definition.codelet = (int)HASH_COUNT(entries);
     codelet->verdicts = lw_allocate((size_t)cluster->node_count, sizeof *codelet->verdicts);
@@ -98,17 +96,9 @@ static void define(struct entry *entry, const struct lw_cluster *cluster, const 
     judge(entry, cluster, starpu, LW_CUDA);
     codelet->definition.name = name_of(starpu, &codelet->definition);
 
-    struct lw_ending ending = {.awaited = true};
     struct lw_operation *operation = lw_operation_create(LW_OPERATION_DEFINE, 0, 0);
     operation->codelet = codelet;
-    operation->ending = &ending;
-    lw_front_lock();
-    lw_front_hand_over(operation);
-    lw_front_await(&ending, NULL);
-    lw_front_note(
-        &LW_EVENT(PHASE, phase, 0, .start = start, .end = lw_now(), .phase = LW_PHASE_LOOKUP).header);
-    lw_front_unlock();
-    free(operation);
+    lw_front_set_up(operation);
 
     for (int node = 1; node < cluster->node_count; node++)
         for (int kind = 0; kind < LW_KINDS; kind++)
@@ -167,6 +157,14 @@ int lw_codelets_check(const struct lw_cluster *cluster, const struct lw_codelet 
         return 0;
     return lw_fail(ENODEV, "it is pinned to %s lane %d, but %s", lw_kind_name(kind), pinned,
                    reason(codelet, node, kind, kinds));
+}
+
+int lw_codelets_require(const struct lw_cluster *cluster, const struct starpu_codelet *starpu,
+                        struct lw_codelet **codelet)
+{
+    *codelet = lw_codelets_find(cluster, starpu);
+    int error = lw_codelets_check(cluster, *codelet, LW_ALL_KINDS, -1);
+    return error ? lw_fail(-error, "codelet \"%s\": %s", (*codelet)->definition.name, lw_error()) : 0;
 }
 
 void lw_codelets_clear(void)

@@ -1,126 +1,288 @@
-/* The program's own access to handles. */
-#include "runtime/api/handles.h"
-#include "runtime/starpu/layouts.h"
+#include "runtime/api/data.h"
+
+#include "runtime/api/outcome.h"
+#include "runtime/api/views.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
 #include <laneway.h>
 
-static void hand_over_and_wait(struct lw_operation *operation, enum lw_wait reason)
+struct callback {
+    struct lw_ending ending;
+    void (*function)(void *);
+    void *argument;
+};
+
+static void note_hold(const struct lw_operation *acquire)
+{
+    struct lw_handle *handle = acquire->uses->datum->handle;
+    handle->holds++;
+    handle->held_mode = acquire->uses->mode;
+    handle->held_version = acquire->uses->version;
+}
+
+static void call_back(struct lw_ending *ending, struct lw_operation *operation)
+{
+    struct callback callback = *(struct callback *)ending;
+    free(ending);
+    if (operation->type == LW_OPERATION_ACQUIRE) {
+        lw_front_lock();
+        note_hold(operation);
+        lw_front_unlock();
+    }
+    if (callback.function)
+        callback.function(callback.argument);
+}
+
+static void hand_over_with(struct lw_operation *operation, void (*function)(void *), void *argument)
+{
+    struct callback *callback = lw_allocate(1, sizeof *callback);
+    *callback = (struct callback){{.conclude = call_back}, function, argument};
+    operation->ending = &callback->ending;
+    lw_front_hand_over(operation);
+}
+
+static void carry_out(struct lw_operation *operation)
 {
     const struct lw_use *use = operation->uses;
-    struct lw_wait_event wait = LW_EVENT(WAIT, wait, 0, .handle = use->datum->id, .version = use->version,
-                                         .reason = reason, .mode = (int)use->mode);
-    struct lw_ending ending = {.awaited = true};
-    operation->ending = &ending;
-    lw_front_hand_over(operation);
-    lw_front_await(&ending, &wait);
-    free(operation);
+    lw_front_carry_out(operation, &LW_EVENT(WAIT, wait, 0, .handle = use->datum->id, .version = use->version,
+                                            .reason = LW_WAIT_ACQUIRE, .mode = use->mode));
 }
 
-/* A handle with no home node gets its memory on the server when the program first wants to see it. */
-static void give_memory(struct lw_handle *handle)
+void lw_data_call_when_written(struct lw_handle *handle, void (*function)(void *), void *argument)
 {
-    struct lw_datum *datum = handle->datum;
-    if (datum->home.start)
-        return;
-    lw_front_unlock();
-    starpu_data_acquire(handle->starpu, STARPU_W);
-    struct lw_region home = lw_layout_region(handle->starpu, &datum->shape);
-    starpu_data_release(handle->starpu);
-    lw_front_lock();
-    if (!datum->home.start)
-        datum->home = home;
+    struct lw_uses uses = {0};
+    lw_uses_add(&uses, handle, LW_READ, LW_OUTLAST, LW_LOCK_BY_MODE);
+    hand_over_with(lw_uses_seal(&uses, LW_OPERATION_VISIT), function, argument);
 }
 
-static int acquire(starpu_data_handle_t starpu, unsigned mode)
+void lw_data_bring_home(struct lw_handle *handle)
+{
+    lw_views_refresh(handle, true);
+    if (!handle->written)
+        return;
+    struct lw_uses uses = {0};
+    lw_uses_add(&uses, handle, LW_READ, LW_FETCH | LW_OUTLAST, LW_LOCK_BY_MODE);
+    lw_views_add_bystanders(&uses, handle);
+    handle->away = false;
+    struct lw_operation *visit = lw_uses_seal(&uses, LW_OPERATION_VISIT);
+    carry_out(visit);
+    free(visit);
+}
+
+static bool is_idle(struct lw_handle *handle, unsigned mode)
+{
+    struct lw_uses uses = {0};
+    lw_views_add_relatives(&uses, handle, mode);
+    struct lw_operation *probe = lw_uses_seal(&uses, LW_OPERATION_PROBE);
+    uint32_t version = handle->version;
+    lw_front_carry_out(probe, NULL);
+    bool idle = !probe->declined && handle->version == version;
+    free(probe);
+    return idle;
+}
+
+enum manner {
+    BLOCKING,
+    TRYING,
+    CALLING_BACK
+};
+
+struct request {
+    starpu_data_handle_t handle;
+    int node;
+    enum starpu_data_access_mode mode;
+    enum manner manner;
+    void (*callback)(void *);
+    void *argument;
+};
+
+static int acquire_locked(const struct request *request, unsigned mode)
 {
     struct lw_handle *handle;
-    int error = lw_handles_admit(starpu, &handle);
+    int error = lw_handles_admit(request->handle, &handle);
     if (error)
         return error;
-    if (mode & LW_READ && !handle->written)
-        return lw_fail(ENODATA, "nothing has written the handle, which was registered without memory");
-    give_memory(handle);
+    lw_handles_give_memory(handle);
+    if (request->manner == TRYING && !is_idle(handle, mode))
+        return lw_fail(EAGAIN, "the handle is in use");
+    if ((error = lw_views_prepare(handle, mode, true)))
+        return error;
+    if (mode & LW_WRITE)
+        lw_views_outdate_others(handle);
 
-    struct lw_operation *operation = lw_operation_create(LW_OPERATION_ACQUIRE, 1, 0);
-    uint32_t version = handle->version;
-    lw_handles_use(handle, mode, operation->uses);
+    struct lw_uses uses = {0};
+    lw_uses_add(&uses, handle, mode, 0, LW_LOCK_BY_MODE);
+    lw_views_add_bystanders(&uses, handle);
+    struct lw_operation *operation = lw_uses_seal(&uses, LW_OPERATION_ACQUIRE);
     handle->away = false;
-    hand_over_and_wait(operation, LW_WAIT_ACQUIRE);
-    handle->holds++;
-    handle->held_mode = mode;
-    handle->held_version = version;
+    if (mode & LW_WRITE)
+        lw_handles_write(handle, false);
+    if (request->manner == CALLING_BACK) {
+        hand_over_with(operation, request->callback, request->argument);
+        return 0;
+    }
+    carry_out(operation);
+    note_hold(operation);
+    handle->holder = pthread_self();
+    handle->has_holder = true;
+    free(operation);
     return 0;
+}
+
+/* StarPU's negative nodes ask for the turn without the data, which bringing the data does not hurt. */
+static int check_node(int node)
+{
+    if (!lw_front_cluster())
+        return -EINVAL;
+    return node > STARPU_MAIN_RAM
+               ? lw_fail(ENOTSUP, "the program can reach no memory node but STARPU_MAIN_RAM")
+               : 0;
+}
+
+static int acquire(struct request request)
+{
+    int error = check_node(request.node);
+    if (!error && request.manner == BLOCKING && !(error = lw_front_may_block()))
+        error = lw_front_take_deferred();
+    if (error)
+        return error;
+    int mode = lw_mode_of(request.mode);
+    if (mode < 0 || !(mode & (LW_READ | LW_WRITE)))
+        return lw_fail(EINVAL, "it takes STARPU_R, STARPU_W or STARPU_RW");
+    lw_front_lock();
+    error = acquire_locked(&request, (unsigned)mode & (LW_READ | LW_WRITE));
+    lw_front_unlock();
+    return error;
 }
 
 int laneway_data_acquire(starpu_data_handle_t handle, enum starpu_data_access_mode mode)
 {
-    int error = lw_front_may_block(__func__);
-    if (error || (error = lw_front_take_deferred()))
-        return error;
-    int bits = lw_mode_of(mode);
-    if (bits <= 0)
-        return lw_fail(EINVAL, "%s takes STARPU_R, STARPU_W or STARPU_RW", __func__);
-    lw_front_lock();
-    error = acquire(handle, (unsigned)bits);
-    lw_front_unlock();
-    return error ? lw_fail(-error, "%s: %s", __func__, lw_error()) : 0;
+    return lw_outcome(__func__, acquire((struct request){handle, STARPU_MAIN_RAM, mode, .manner = BLOCKING}));
 }
 
-static int release(starpu_data_handle_t starpu)
+int laneway_data_acquire_on_node(starpu_data_handle_t handle, int node, enum starpu_data_access_mode mode)
 {
-    if (!lw_front_cluster("laneway_data_release"))
-        return -EINVAL;
+    return lw_outcome(__func__, acquire((struct request){handle, node, mode, .manner = BLOCKING}));
+}
+
+int laneway_data_acquire_try(starpu_data_handle_t handle, enum starpu_data_access_mode mode)
+{
+    return lw_outcome(__func__, acquire((struct request){handle, STARPU_MAIN_RAM, mode, .manner = TRYING}));
+}
+
+int laneway_data_acquire_on_node_try(starpu_data_handle_t handle, int node, enum starpu_data_access_mode mode)
+{
+    return lw_outcome(__func__, acquire((struct request){handle, node, mode, .manner = TRYING}));
+}
+
+int laneway_data_acquire_cb(starpu_data_handle_t handle, enum starpu_data_access_mode mode,
+                            void (*callback)(void *), void *argument)
+{
+    return lw_outcome(
+        __func__, acquire((struct request){handle, STARPU_MAIN_RAM, mode, CALLING_BACK, callback, argument}));
+}
+
+int laneway_data_acquire_on_node_cb(starpu_data_handle_t handle, int node, enum starpu_data_access_mode mode,
+                                    void (*callback)(void *), void *argument)
+{
+    return lw_outcome(__func__,
+                      acquire((struct request){handle, node, mode, CALLING_BACK, callback, argument}));
+}
+
+int laneway_data_acquire_cb_sequential_consistency(starpu_data_handle_t handle,
+                                                   enum starpu_data_access_mode mode,
+                                                   void (*callback)(void *), void *argument, int consistent)
+{
+    if (!consistent && handle && starpu_data_get_sequential_consistency_flag(handle))
+        return lw_outcome(__func__, lw_fail(ENOTSUP, "an acquire cannot overtake earlier tasks"));
+    return lw_outcome(
+        __func__, acquire((struct request){handle, STARPU_MAIN_RAM, mode, CALLING_BACK, callback, argument}));
+}
+
+static int release(starpu_data_handle_t starpu, int node)
+{
+    int error = check_node(node);
+    if (error)
+        return error;
     lw_front_lock();
     struct lw_handle *handle = lw_handles_find(starpu);
     bool held = handle && handle->holds;
-    if (held)
+    if (held) {
         lw_handles_release(handle);
+        lw_front_wake();
+    }
     lw_front_unlock();
-    return held
-               ? 0
-               : lw_fail(EINVAL, "laneway_data_release: the handle is not acquired, or was released already");
+    return held ? 0 : lw_fail(EINVAL, "the handle is not acquired, or was released already");
 }
 
 void laneway_data_release(starpu_data_handle_t handle)
 {
-    lw_front_defer(release(handle));
+    lw_complain(__func__, release(handle, STARPU_MAIN_RAM));
 }
 
-/* Once another thread has released it, a held handle could go; but in a program that forgot to, waiting for
- * that would be a hang. */
-static int bring_home(starpu_data_handle_t starpu, bool has_home)
+void laneway_data_release_on_node(starpu_data_handle_t handle, int node)
 {
-    struct lw_handle *handle = lw_handles_find(starpu);
-    if (!handle)
-        return 0;
-    if (handle->holds)
-        return lw_fail(EBUSY, "laneway_data_unregister: the handle is still acquired");
-    struct lw_datum *datum = handle->datum;
-    hand_over_and_wait(lw_handles_remove(handle, has_home && handle->written ? LW_READ | LW_WRITE : LW_WRITE),
-                       LW_WAIT_UNREGISTER);
-    free(datum);
-    return 0;
+    lw_complain(__func__, release(handle, node));
 }
 
-static int unregister(starpu_data_handle_t starpu)
+static void discard(struct lw_handle *handle, bool blocking)
 {
-    int error = lw_front_may_block("laneway_data_unregister");
+    lw_views_prepare(handle, LW_WRITE, false);
+    lw_views_outdate_others(handle);
+    struct lw_uses uses = {0};
+    lw_uses_add(&uses, handle, LW_WRITE, blocking ? LW_OUTLAST | LW_ADOPT : LW_ADOPT, LW_LOCK_BY_MODE);
+    struct lw_operation *visit = lw_uses_seal(&uses, LW_OPERATION_VISIT);
+    handle->written = false;
+    if (blocking) {
+        carry_out(visit);
+        free(visit);
+    } else {
+        lw_front_hand_over(visit);
+    }
+}
+
+static int invalidate(starpu_data_handle_t starpu, bool blocking)
+{
+    int error = blocking ? lw_front_may_block() : check_node(STARPU_MAIN_RAM);
     if (error)
         return error;
-    if (!starpu || starpu_data_get_nb_children(starpu))
-        return lw_fail(EINVAL, "laneway_data_unregister: the handle is %s", starpu ? "partitioned" : "NULL");
-    bool has_home = starpu_data_get_home_node(starpu) >= 0;
     lw_front_lock();
-    error = bring_home(starpu, has_home);
+    struct lw_handle *handle;
+    if (!(error = lw_handles_admit(starpu, &handle)))
+        discard(handle, blocking);
     lw_front_unlock();
-    if (!error)
-        starpu_data_unregister_no_coherency(starpu);
     return error;
 }
 
-void laneway_data_unregister(starpu_data_handle_t handle)
+void laneway_data_invalidate(starpu_data_handle_t handle)
 {
-    lw_front_defer(unregister(handle));
+    lw_complain(__func__, invalidate(handle, true));
+}
+
+void laneway_data_invalidate_submit(starpu_data_handle_t handle)
+{
+    lw_complain(__func__, invalidate(handle, false));
+}
+
+/* Placement fetches ahead by itself. Only a fetch that the program waits for has an effect that it can see.
+ */
+static int fetch(starpu_data_handle_t starpu, bool waits)
+{
+    int error = waits ? lw_front_may_block() : 0;
+    if (error || !waits)
+        return error;
+    lw_front_lock();
+    struct lw_handle *handle;
+    if (!(error = lw_handles_admit(starpu, &handle))) {
+        lw_handles_give_memory(handle);
+        lw_data_bring_home(handle);
+    }
+    lw_front_unlock();
+    return error;
+}
+
+int laneway_data_fetch_on_node(starpu_data_handle_t handle, unsigned node, unsigned async)
+{
+    return lw_outcome(__func__, fetch(handle, node == STARPU_MAIN_RAM && !async));
 }

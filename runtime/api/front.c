@@ -15,8 +15,8 @@ enum {
 };
 
 struct waiter {
-    bool (*satisfied)(const struct waiter *waiter);
-    const struct lw_ending *ending;
+    bool (*satisfied)(const void *context);
+    const void *context;
     struct lw_wait_event *wait;
     pthread_cond_t wake;
     struct waiter *prev, *next;
@@ -27,7 +27,7 @@ static struct {
     const struct lw_cluster *_Atomic cluster;
     struct lw_server *server;
     int run, thread_count;
-    int64_t submitted, absorbed, unfinished;
+    int64_t submitted, absorbed, unfinished, unconcluded;
     struct waiter *waiters;
     int64_t marks[MOST_MARKS];
     int mark_count;
@@ -74,20 +74,33 @@ struct lw_operation *lw_operation_create(enum lw_operation_type type, size_t use
     return operation;
 }
 
+static bool is_awaited(const struct lw_operation *operation)
+{
+    return operation->ending && !operation->ending->conclude;
+}
+
+/* wait_for_all does not wait for another thread's acquire, which may be waiting for this thread. */
+static bool counts(const struct lw_operation *operation)
+{
+    return operation->type == LW_OPERATION_TASK ||
+           (operation->type < LW_OPERATION_RELEASE && !is_awaited(operation));
+}
+
 void lw_front_hand_over(struct lw_operation *operation)
 {
     operation->thread = thread_number();
-    if (thread.cause.task) {
+    if (thread.cause.end) {
         struct lw_wait_event cause = thread.cause;
         cause.thread = operation->thread;
-        thread.cause.task = 0;
+        thread.cause.end = 0;
         lw_front_note(&cause.header);
     }
     if (operation->type == LW_OPERATION_TASK) {
         operation->task.run.task = ++front.submitted;
         operation->task.iteration = front.mark_count ? front.marks[0] : -1;
     }
-    front.unfinished += operation->type < LW_OPERATION_RELEASE && operation->type != LW_OPERATION_ACQUIRE;
+    front.unfinished += counts(operation);
+    front.unconcluded += operation->ending && operation->ending->conclude;
     operation->time = lw_now();
     lw_server_hand_over(front.server, operation);
 }
@@ -117,80 +130,135 @@ void lw_front_mark(int64_t iteration)
 int lw_front_unmark(void)
 {
     if (!front.mark_count)
-        return lw_fail(EINVAL, "laneway_iteration_pop has no laneway_iteration_push to match");
+        return lw_fail(EINVAL, "there is no laneway_iteration_push to match");
     note_mark(--front.mark_count, false);
     return 0;
 }
 
-static void await(struct waiter *waiter)
+void lw_front_await(bool (*satisfied)(const void *context), const void *context, struct lw_wait_event *wait)
 {
-    struct lw_wait_event *wait = waiter->wait;
+    struct waiter waiter = {satisfied, context, .wait = wait};
     if (wait) {
         wait->start = lw_now();
         wait->thread = thread_number();
     }
-    pthread_cond_init(&waiter->wake, NULL);
-    DL_APPEND(front.waiters, waiter);
-    while (!waiter->satisfied(waiter))
-        pthread_cond_wait(&waiter->wake, &front.lock);
-    DL_DELETE(front.waiters, waiter);
-    pthread_cond_destroy(&waiter->wake);
+    pthread_cond_init(&waiter.wake, NULL);
+    DL_APPEND(front.waiters, &waiter);
+    while (!satisfied(context))
+        pthread_cond_wait(&waiter.wake, &front.lock);
+    DL_DELETE(front.waiters, &waiter);
+    pthread_cond_destroy(&waiter.wake);
     if (wait) {
         wait->end = lw_now();
         lw_front_note(&wait->header);
     }
 }
 
-static void wake_waiters(void)
+void lw_front_wake(void)
 {
     for (struct waiter *waiter = front.waiters; waiter; waiter = waiter->next)
-        if (waiter->satisfied(waiter))
+        if (waiter->satisfied(waiter->context))
             pthread_cond_signal(&waiter->wake);
 }
 
-static bool has_ended(const struct waiter *waiter)
+static bool has_ended(const void *ending)
 {
-    return waiter->ending->ended;
+    return ((const struct lw_ending *)ending)->ended;
 }
 
-static bool all_have_ended(const struct waiter *waiter)
+static bool all_have_ended(const void *unused)
 {
-    (void)waiter;
+    (void)unused;
     return !front.unfinished;
 }
 
-static bool has_room(const struct waiter *waiter)
+static bool has_room(const void *unused)
 {
-    (void)waiter;
+    (void)unused;
     return front.submitted - front.absorbed <= LEAD / 2;
 }
 
-void lw_front_await(const struct lw_ending *ending, struct lw_wait_event *wait)
+void lw_front_carry_out(struct lw_operation *operation, struct lw_wait_event *wait)
 {
-    await(&(struct waiter){has_ended, ending, .wait = wait});
+    struct lw_ending ending = {0};
+    operation->ending = &ending;
+    lw_front_hand_over(operation);
+    if (wait && operation->type == LW_OPERATION_TASK)
+        wait->task = front.submitted;
+    lw_front_await(has_ended, &ending, wait);
+    operation->ending = NULL;
+}
+
+void lw_front_set_up(struct lw_operation *operation)
+{
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&turn);
+    int64_t start = lw_now();
+    lw_front_lock();
+    lw_front_carry_out(operation, NULL);
+    lw_front_note(
+        &LW_EVENT(PHASE, phase, 0, .start = start, .end = lw_now(), .phase = LW_PHASE_LOOKUP).header);
+    lw_front_unlock();
+    pthread_mutex_unlock(&turn);
+    free(operation);
 }
 
 void lw_front_await_all(void)
 {
-    await(&(struct waiter){all_have_ended, .wait = &LW_EVENT(WAIT, wait, 0, .reason = LW_WAIT_ALL)});
+    lw_front_await(all_have_ended, NULL, &LW_EVENT(WAIT, wait, 0, .reason = LW_WAIT_ALL));
+}
+
+static bool no_callback_is_due(const void *unused)
+{
+    (void)unused;
+    return !front.callbacks;
+}
+
+void lw_front_await_callbacks_due(void)
+{
+    lw_front_await(no_callback_is_due, NULL, NULL);
 }
 
 void lw_front_await_room(void)
 {
     if (front.submitted - front.absorbed >= LEAD && !thread.runs_callbacks)
-        await(&(struct waiter){has_room, .wait = &LW_EVENT(WAIT, wait, 0, .reason = LW_WAIT_WINDOW)});
+        lw_front_await(has_room, NULL, &LW_EVENT(WAIT, wait, 0, .reason = LW_WAIT_WINDOW));
 }
 
-static void finish(struct lw_operation *operation)
+void lw_front_expect(int change)
 {
-    front.unfinished -= operation->type != LW_OPERATION_ACQUIRE;
-    if (operation->ending && operation->ending->awaited) {
-        operation->ending->ended = true;
-        return;
-    }
-    if (operation->type == LW_OPERATION_UNREGISTER)
-        free(operation->uses->datum);
-    free(operation->ending);
+    front.unfinished += change;
+}
+
+int64_t lw_front_unfinished(void)
+{
+    return front.unfinished;
+}
+
+bool lw_front_expects_callbacks(void)
+{
+    return front.unconcluded > 0;
+}
+
+static void queue_callback(struct lw_operation *operation)
+{
+    DL_APPEND(front.callbacks, operation);
+    pthread_cond_signal(&front.callback_due);
+}
+
+void lw_front_call(struct lw_ending *ending)
+{
+    struct lw_operation *stand_in = lw_operation_create(LW_OPERATION_NOTE, 0, 0);
+    stand_in->ending = ending;
+    front.unfinished++;
+    front.unconcluded++;
+    queue_callback(stand_in);
+}
+
+static void discard(struct lw_operation *operation)
+{
+    if (operation->type == LW_OPERATION_TASK && operation->task.result)
+        free(operation->task.result);
     free(operation);
 }
 
@@ -200,14 +268,17 @@ static void hand_back(struct lw_operation *ended, int64_t absorbed)
     front.absorbed = absorbed;
     for (struct lw_operation *next; ended; ended = next) {
         next = ended->next;
-        if (ended->ending && (ended->ending->callback || ended->ending->task)) {
-            DL_APPEND(front.callbacks, ended);
-            pthread_cond_signal(&front.callback_due);
-        } else {
-            finish(ended);
+        if (ended->ending && ended->ending->conclude) {
+            queue_callback(ended);
+            continue;
         }
+        front.unfinished -= counts(ended);
+        if (ended->ending)
+            ended->ending->ended = true;
+        else
+            discard(ended);
     }
-    wake_waiters();
+    lw_front_wake();
     lw_front_unlock();
 }
 
@@ -221,20 +292,22 @@ static void describe(struct lw_run_status *status)
     lw_front_unlock();
 }
 
-static void call_back(const struct lw_operation *operation)
+static void note_cause(const struct lw_operation *operation)
 {
-    const struct lw_ending *ending = operation->ending;
-    thread.cause = LW_EVENT(WAIT, wait, 0, .start = operation->time, .end = lw_now(),
-                            .task = operation->task.run.task, .reason = LW_WAIT_TASK);
-    if (ending->task)
-        ending->task->status = STARPU_TASK_FINISHED;
-    if (ending->callback)
-        ending->callback(ending->argument);
-    if (ending->frees_argument)
-        free(ending->argument);
-    if (ending->task && ending->destroys_task) {
-        ending->task->destroy = 0;
-        starpu_task_destroy(ending->task);
+    struct lw_wait_event cause = LW_EVENT(WAIT, wait, 0, .start = operation->time, .end = lw_now());
+    if (operation->type == LW_OPERATION_TASK) {
+        cause.reason = LW_WAIT_TASK;
+        cause.task = operation->task.run.task;
+        thread.cause = cause;
+    } else if (operation->type == LW_OPERATION_ACQUIRE) {
+        cause.reason = LW_WAIT_ACQUIRE;
+        cause.handle = operation->uses->datum->id;
+        cause.version = operation->uses->version;
+        cause.mode = operation->uses->mode;
+        thread.cause = cause;
+    } else if (operation->type == LW_OPERATION_VISIT) {
+        cause.reason = LW_WAIT_TASK;
+        thread.cause = cause;
     }
 }
 
@@ -250,12 +323,16 @@ static void *run_callbacks(void *unused)
             pthread_cond_wait(&front.callback_due, &front.lock);
             continue;
         }
-        DL_DELETE(front.callbacks, operation);
         lw_front_unlock();
-        call_back(operation);
+        note_cause(operation);
+        operation->ending->conclude(operation->ending,
+                                    operation->type == LW_OPERATION_NOTE ? NULL : operation);
         lw_front_lock();
-        finish(operation);
-        wake_waiters();
+        DL_DELETE(front.callbacks, operation);
+        discard(operation);
+        front.unfinished--;
+        front.unconcluded--;
+        lw_front_wake();
     }
     lw_front_unlock();
     return NULL;
@@ -288,35 +365,32 @@ void lw_front_close(void)
     lw_front_take_deferred();
 }
 
-const struct lw_cluster *lw_front_cluster(const char *call)
+const struct lw_cluster *lw_front_cluster(void)
 {
+    if (starpu_worker_get_id() >= 0) {
+        lw_fail(EINVAL, "it was called in a kernel, which runs on a client: call it from a callback");
+        return NULL;
+    }
     const struct lw_cluster *cluster = front.cluster;
     if (!cluster)
-        lw_fail(EINVAL, "%s was called %s", call,
-                front.run ? "after laneway_shutdown" : "before laneway_init");
+        lw_fail(EINVAL, "it was called %s", front.run ? "after laneway_shutdown" : "before laneway_init");
     return cluster;
 }
 
-int lw_front_may_block(const char *call)
+int lw_front_may_block(void)
 {
-    if (!lw_front_cluster(call))
+    if (!lw_front_cluster())
         return -EINVAL;
-    return thread.runs_callbacks
-               ? lw_fail(EDEADLK, "%s would block a callback, and with it all later ones", call)
-               : 0;
+    return thread.runs_callbacks ? lw_fail(EDEADLK, "it would block a callback, and with it all later ones")
+                                 : 0;
 }
 
 void lw_front_defer(int error)
 {
-    if (!error)
-        return;
-    fprintf(stderr, "laneway: error: %s\n", lw_error());
-    lw_front_lock();
     if (!front.deferred && front.cluster) {
         front.deferred = error;
         front.deferred_text = lw_format("%s", lw_error());
     }
-    lw_front_unlock();
 }
 
 int lw_front_take_deferred(void)

@@ -1,6 +1,7 @@
-/* laneway_task_insert. StarPU has no form of its own parser that takes a va_list, and the parser aborts on
- * mistakes. */
-#include "runtime/api/submit.h"
+/* The calls that take starpu_task_insert's arguments. StarPU has no form of its own parser that takes a
+ * va_list, and the parser aborts on mistakes. */
+#include "runtime/api/jobs.h"
+#include "runtime/api/outcome.h"
 #include "runtime/starpu/versions.h"
 #include "tracing/support/error.h"
 
@@ -8,16 +9,18 @@
 #include <laneway.h>
 
 struct insertion {
-    struct starpu_task task;
+    struct starpu_task *task;
     struct starpu_codelet_pack_arg_data values;
     struct starpu_data_descr *buffers;
     size_t count, capacity;
+    struct starpu_task **predecessors;
+    unsigned predecessor_count;
 };
 
 static int add_buffer(struct insertion *insertion, starpu_data_handle_t handle,
                       enum starpu_data_access_mode mode)
 {
-    enum starpu_data_access_mode stated = lw_stated_mode(insertion->task.cl, insertion->count);
+    enum starpu_data_access_mode stated = lw_stated_mode(insertion->task->cl, insertion->count);
     if (stated && mode && (stated ^ mode) & (STARPU_RW | STARPU_SCRATCH | STARPU_REDUX))
         return lw_fail(EINVAL, "the access mode of buffer %zu is not the one that its codelet states",
                        insertion->count);
@@ -25,7 +28,7 @@ static int add_buffer(struct insertion *insertion, starpu_data_handle_t handle,
         insertion->capacity = 2 * insertion->capacity + STARPU_NMAXBUFS;
         insertion->buffers = lw_resize(insertion->buffers, insertion->capacity, sizeof *insertion->buffers);
     }
-    insertion->buffers[insertion->count++] = (struct starpu_data_descr){handle, mode ? mode : stated};
+    insertion->buffers[insertion->count++] = (struct starpu_data_descr){handle, mode | stated};
     return 0;
 }
 
@@ -52,18 +55,69 @@ static void read_callback(struct starpu_task *task, int argument, va_list *list)
     task->callback_arg_free = argument == STARPU_CALLBACK_ARG || argument == STARPU_CALLBACK_WITH_ARG;
 }
 
+static bool read_prologue(struct starpu_task *task, int argument, va_list *list)
+{
+    switch (argument) {
+    case STARPU_PROLOGUE_CALLBACK:
+        task->prologue_callback_func = va_arg(*list, void (*)(void *));
+        return true;
+    case STARPU_PROLOGUE_CALLBACK_POP:
+        task->prologue_callback_pop_func = va_arg(*list, void (*)(void *));
+        return true;
+    case STARPU_PROLOGUE_CALLBACK_ARG:
+    case STARPU_PROLOGUE_CALLBACK_ARG_NFREE:
+        task->prologue_callback_arg = va_arg(*list, void *);
+        task->prologue_callback_arg_free = argument == STARPU_PROLOGUE_CALLBACK_ARG;
+        return true;
+    case STARPU_PROLOGUE_CALLBACK_POP_ARG:
+    case STARPU_PROLOGUE_CALLBACK_POP_ARG_NFREE:
+        task->prologue_callback_pop_arg = va_arg(*list, void *);
+        task->prologue_callback_pop_arg_free = argument == STARPU_PROLOGUE_CALLBACK_POP_ARG;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool read_ordering(struct insertion *insertion, int argument, va_list *list)
+{
+    struct starpu_task *task = insertion->task;
+    switch (argument) {
+    case STARPU_TAG:
+    case STARPU_TAG_ONLY:
+        task->tag_id = va_arg(*list, starpu_tag_t);
+        task->use_tag |= argument == STARPU_TAG;
+        return true;
+    case STARPU_TASK_DEPS_ARRAY:
+        insertion->predecessor_count = va_arg(*list, unsigned);
+        insertion->predecessors = va_arg(*list, struct starpu_task **);
+        return true;
+    case STARPU_SEQUENTIAL_CONSISTENCY:
+        task->sequential_consistency = va_arg(*list, unsigned) != 0;
+        return true;
+    case STARPU_HANDLES_SEQUENTIAL_CONSISTENCY:
+        task->handles_sequential_consistency = va_arg(*list, unsigned char *);
+        return true;
+    case STARPU_TASK_WORKERIDS:
+        task->workerids_len = va_arg(*list, unsigned);
+        task->workerids = va_arg(*list, uint32_t *);
+        return true;
+    case STARPU_WORKER_ORDER:
+        task->workerorder = va_arg(*list, unsigned);
+        return true;
+    default:
+        return false;
+    }
+}
+
 /* Hints that change no result, and for which there is no use across nodes. */
 static bool skip_hint(int argument, va_list *list)
 {
     /* NOLINTBEGIN(bugprone-branch-clone): the types differ */
     switch (argument) {
-    case STARPU_NAME:
     case STARPU_EXECUTE_ON_DATA:
     case STARPU_TASK_SCHED_DATA:
         (void)va_arg(*list, void *);
-        return true;
-    case STARPU_TAG_ONLY:
-        (void)va_arg(*list, starpu_tag_t);
         return true;
     case STARPU_EXECUTE_ON_NODE:
     case STARPU_NODE_SELECTION_POLICY:
@@ -74,14 +128,14 @@ static bool skip_hint(int argument, va_list *list)
         (void)va_arg(*list, int);
         return true;
     default:
-        return lw_starpu_skip_argument(argument, list);
+        return false;
     }
     /* NOLINTEND(bugprone-branch-clone) */
 }
 
 static int read_argument(struct insertion *insertion, int argument, va_list *list)
 {
-    struct starpu_task *task = &insertion->task;
+    struct starpu_task *task = insertion->task;
     if (lw_starpu_is_mode(argument))
         return add_buffer(insertion, va_arg(*list, starpu_data_handle_t),
                           (enum starpu_data_access_mode)argument);
@@ -123,8 +177,12 @@ static int read_argument(struct insertion *insertion, int argument, va_list *lis
     case STARPU_TASK_SYNCHRONOUS:
         task->synchronous = va_arg(*list, int) != 0;
         return 0;
+    case STARPU_NAME:
+        task->name = va_arg(*list, const char *);
+        return 0;
     default:
-        if (skip_hint(argument, list))
+        if (skip_hint(argument, list) || read_ordering(insertion, argument, list) ||
+            read_prologue(task, argument, list) || lw_starpu_read_argument(task, argument, list))
             return 0;
         return lw_fail(ENOTSUP,
                        "an argument (%#x) is not one that Laneway supports, or the list does not end with 0",
@@ -134,7 +192,8 @@ static int read_argument(struct insertion *insertion, int argument, va_list *lis
 
 static int read_arguments(struct insertion *insertion, va_list *list)
 {
-    struct starpu_task *task = &insertion->task;
+    struct starpu_task *task = insertion->task;
+    starpu_codelet_pack_arg_init(&insertion->values);
     int error = 0;
     for (int argument; !error && (argument = va_arg(*list, int));)
         error = read_argument(insertion, argument, list);
@@ -149,28 +208,95 @@ static int read_arguments(struct insertion *insertion, va_list *list)
     return error;
 }
 
+/* Moves the buffers and the dependencies into the task. */
+static int complete(struct insertion *insertion)
+{
+    struct starpu_task *task = insertion->task;
+    size_t count = insertion->count;
+    int stated = task->cl ? task->cl->nbuffers : 0;
+    if (stated != STARPU_VARIABLE_NBUFFERS && count != (size_t)stated)
+        return lw_fail(EINVAL, "the task has %zu buffers, but its codelet takes %d", count, stated);
+    task->nbuffers = (int)count;
+    if (count > STARPU_NMAXBUFS) {
+        task->dyn_handles = lw_resize(task->dyn_handles, count, sizeof(starpu_data_handle_t));
+        task->dyn_modes = lw_resize(task->dyn_modes, count, sizeof *task->dyn_modes);
+    }
+    for (size_t i = 0; i < count; i++) {
+        STARPU_TASK_GET_HANDLES(task)[i] = insertion->buffers[i].handle;
+        (task->dyn_modes ? task->dyn_modes : task->modes)[i] = insertion->buffers[i].mode;
+    }
+    return insertion->predecessor_count
+               ? lw_jobs_declare(task, insertion->predecessor_count, insertion->predecessors)
+               : 0;
+}
+
+static int fill(struct starpu_task *task, struct starpu_codelet *codelet, va_list *list)
+{
+    if (!task)
+        return lw_fail(EINVAL, "the task is NULL");
+    struct insertion insertion = {.task = task};
+    task->cl = codelet;
+    int error = read_arguments(&insertion, list);
+    if (!error)
+        error = complete(&insertion);
+    free(insertion.buffers);
+    return error;
+}
+
+int laneway_task_set(struct starpu_task *task, struct starpu_codelet *codelet, ...)
+{
+    va_list list;
+    va_start(list, codelet);
+    int error = fill(task, codelet, &list);
+    va_end(list);
+    return lw_outcome(__func__, error);
+}
+
+struct starpu_task *laneway_task_build(struct starpu_codelet *codelet, ...)
+{
+    struct starpu_task *task = starpu_task_create();
+    va_list list;
+    va_start(list, codelet);
+    int error = fill(task, codelet, &list);
+    va_end(list);
+    if (error)
+        lw_jobs_destroy(task);
+    return lw_outcome(__func__, error) ? NULL : task;
+}
+
+/* A task that outlasts the call moves from the stack to memory of StarPU's. */
+static int submit_as_job(struct insertion *insertion)
+{
+    struct starpu_task *task = starpu_task_create();
+    insertion->task->magic = task->magic;
+    *task = *insertion->task;
+    insertion->task = task;
+    int error = complete(insertion);
+    if (error || (error = lw_jobs_submit(task)))
+        lw_jobs_destroy(task);
+    return error;
+}
+
 int laneway_task_insert(struct starpu_codelet *codelet, ...)
 {
-    if (!codelet)
-        return lw_fail(EINVAL, "%s: the codelet is NULL", __func__);
-    struct insertion insertion = {.task = {.cl = codelet, .where = -1, .detach = 1}};
-    struct starpu_task *task = &insertion.task;
-    starpu_codelet_pack_arg_init(&insertion.values);
+    struct starpu_task task = {
+        .cl = codelet, .where = -1, .sequential_consistency = 1, .detach = 1, .destroy = 1};
+    struct insertion insertion = {.task = &task};
     va_list list;
     va_start(list, codelet);
     int error = read_arguments(&insertion, &list);
     va_end(list);
 
-    struct lw_ending ending = {task->callback_func, task->callback_arg, task->callback_arg_free,
-                               .awaited = task->synchronous};
-    if (error)
-        lw_fail(-error, "%s: %s", __func__, lw_error());
-    else
-        error = lw_submit(__func__, task, insertion.buffers, insertion.count, &ending);
-    if (task->callback_arg_free && (error || !task->callback_func))
-        free(task->callback_arg);
-    if (task->cl_arg_free)
-        free(task->cl_arg);
+    if (!error && (insertion.predecessor_count || !lw_submit_is_plain(&task))) {
+        error = submit_as_job(&insertion);
+    } else {
+        if (!error)
+            error = lw_submit_plain(&task, (struct lw_buffers){insertion.buffers, insertion.count});
+        if (task.callback_arg_free)
+            free(task.callback_arg);
+        if (task.cl_arg_free)
+            free(task.cl_arg);
+    }
     free(insertion.buffers);
-    return error;
+    return lw_outcome(__func__, error);
 }

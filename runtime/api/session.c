@@ -1,6 +1,10 @@
-/* The start and the end of a run, and what the program may ask about it. */
+/* The start and the end of a run, and its steps. */
 #include "runtime/api/codelets.h"
-#include "runtime/api/handles.h"
+#include "runtime/api/dependencies.h"
+#include "runtime/api/jobs.h"
+#include "runtime/api/outcome.h"
+#include "runtime/api/removal.h"
+#include "runtime/api/workers.h"
 #include "runtime/client/client.h"
 #include "tracing/support/error.h"
 
@@ -78,6 +82,8 @@ static int start(MPI_Comm comm, const struct starpu_conf *conf)
 int laneway_init(struct starpu_conf *conf)
 {
     int error = start(MPI_COMM_NULL, conf);
+    if (error && session.site.network.rank == 0 && lw_errors_are_fatal())
+        fprintf(stderr, "laneway: error: starpu_init: %s\n", lw_error());
     if (session.site.network.rank == 0)
         return error;
     /* Even after a failure: a client's bad status would have the launcher kill the server before it has said
@@ -87,6 +93,12 @@ int laneway_init(struct starpu_conf *conf)
     if (!ended)
         MPI_Finalize();
     exit(EXIT_SUCCESS);
+}
+
+int laneway_initialize(struct starpu_conf *conf, int *argc, char ***argv)
+{
+    (void)argc, (void)argv;
+    return laneway_init(conf);
 }
 
 int laneway_init_comm(MPI_Comm comm, struct starpu_conf *conf)
@@ -102,47 +114,33 @@ void laneway_shutdown(void)
 {
     if (session.served)
         return;
-    int error = lw_front_may_block(__func__);
-    lw_front_defer(error);
+    int error = lw_front_may_block();
+    lw_complain(__func__, error);
     if (error)
         return;
     lw_front_lock();
-    lw_handles_release_all();
+    lw_front_await_callbacks_due();
+    lw_removal_release_all();
     lw_front_await_all();
-    lw_handles_remove_all();
+    lw_removal_abandon_all();
     lw_front_await_all();
+    lw_jobs_clear();
+    lw_tags_clear();
     lw_front_unlock();
 
     lw_front_close();
     lw_codelets_clear();
+    lw_workers_clear();
     session.running = false;
     if (session.journal)
         close_journal(session.journal);
     lw_site_close(&session.site);
 }
 
-unsigned laneway_worker_get_count(void)
-{
-    const struct lw_cluster *cluster = lw_front_cluster(__func__);
-    return cluster ? (unsigned)cluster->lane_count : 0;
-}
-
-enum starpu_worker_archtype laneway_worker_get_type(int lane)
-{
-    const struct lw_cluster *cluster = lw_front_cluster(__func__);
-    if (!cluster)
-        return STARPU_ANY_WORKER;
-    if (lane >= 0 && lane < cluster->lane_count)
-        return lw_cluster_lane_kind(cluster, lane) == LW_CUDA ? STARPU_CUDA_WORKER : STARPU_CPU_WORKER;
-    lw_fail(EINVAL, "%s: there is no lane %d, since the lanes are 0 to %d", __func__, lane,
-            cluster->lane_count - 1);
-    return STARPU_ANY_WORKER;
-}
-
 void laneway_iteration_push(unsigned long iteration)
 {
-    if (!lw_front_cluster(__func__)) {
-        lw_front_defer(-EINVAL);
+    if (!lw_front_cluster()) {
+        lw_complain(__func__, -EINVAL);
         return;
     }
     lw_front_lock();
@@ -153,15 +151,10 @@ void laneway_iteration_push(unsigned long iteration)
 void laneway_iteration_pop(void)
 {
     int error = -EINVAL;
-    if (lw_front_cluster(__func__)) {
+    if (lw_front_cluster()) {
         lw_front_lock();
         error = lw_front_unmark();
         lw_front_unlock();
     }
-    lw_front_defer(error);
-}
-
-const char *laneway_last_error(void)
-{
-    return lw_error();
+    lw_complain(__func__, error);
 }

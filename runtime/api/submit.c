@@ -1,54 +1,72 @@
 #include "runtime/api/submit.h"
 
 #include "runtime/api/codelets.h"
-#include "runtime/api/handles.h"
+#include "runtime/api/lanes.h"
+#include "runtime/api/reductions.h"
+#include "runtime/api/views.h"
 #include "runtime/starpu/versions.h"
+#include "runtime/support/time.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
-#include <laneway.h>
-#include <limits.h>
 #include <math.h>
+#include <sys/param.h>
 
 /* Arguments travel among the commands, and MPI counts a message's bytes in an int. */
 static const size_t LARGEST_ARGUMENTS = (size_t)1 << 30;
 
 enum starpu_data_access_mode lw_stated_mode(const struct starpu_codelet *codelet, size_t buffer)
 {
-    if (codelet->nbuffers == STARPU_VARIABLE_NBUFFERS || buffer >= (size_t)codelet->nbuffers)
+    if (!codelet || codelet->nbuffers == STARPU_VARIABLE_NBUFFERS || buffer >= (size_t)codelet->nbuffers)
         return STARPU_NONE;
     if (codelet->dyn_modes)
         return codelet->dyn_modes[buffer];
     return buffer < STARPU_NMAXBUFS ? codelet->modes[buffer] : STARPU_NONE;
 }
 
-static const char *missing_feature(const struct starpu_task *task)
+static enum starpu_data_access_mode mode_in(const struct starpu_task *task, size_t buffer)
 {
-    const struct starpu_codelet *codelet = task->cl;
-    if (codelet->can_execute)
-        return "can_execute";
-    if (codelet->type != STARPU_SEQ)
-        return "a parallel codelet";
-    if (codelet->specific_nodes)
+    if (task->dyn_modes)
+        return task->dyn_modes[buffer];
+    enum starpu_data_access_mode stated = lw_stated_mode(task->cl, buffer);
+    return stated || buffer >= STARPU_NMAXBUFS ? stated : task->modes[buffer];
+}
+
+int lw_submit_read_buffers(const struct starpu_task *task, struct lw_buffers *buffers)
+{
+    int count = task->cl->nbuffers == STARPU_VARIABLE_NBUFFERS ? task->nbuffers : task->cl->nbuffers;
+    if (count < 0 || (count > STARPU_NMAXBUFS && !task->dyn_handles))
+        return lw_fail(EINVAL, "a task has %d buffers, but without dyn_handles it can have 0 to %d", count,
+                       STARPU_NMAXBUFS);
+    *buffers = (struct lw_buffers){lw_resize(NULL, (size_t)count, sizeof *buffers->all), (size_t)count};
+    for (size_t i = 0; i < buffers->count; i++)
+        buffers->all[i] = (struct starpu_data_descr){STARPU_TASK_GET_HANDLES(task)[i], mode_in(task, i)};
+    return 0;
+}
+
+static bool names_memory_nodes(const struct starpu_codelet *codelet, size_t count)
+{
+    const int *nodes = codelet->dyn_nodes ? codelet->dyn_nodes : codelet->nodes;
+    for (size_t i = 0; i < count && (codelet->dyn_nodes || i < STARPU_NMAXBUFS); i++)
+        if (nodes[i] != STARPU_SPECIFIC_NODE_LOCAL)
+            return true;
+    return false;
+}
+
+static const char *missing_feature(const struct starpu_task *task, size_t count)
+{
+    if (task->cl->specific_nodes && names_memory_nodes(task->cl, count))
         return "specific memory nodes";
-    if (task->use_tag)
-        return "a tag";
-    if (task->prologue_callback_func || task->prologue_callback_pop_func)
-        return "a prologue callback";
-    if (task->regenerate)
-        return "regeneration";
-    if (task->workerorder || task->workerids_len)
-        return "an order or a set of workers";
-    if (!task->detach && !task->synchronous)
-        return "a later starpu_task_wait";
+    if (task->workerorder)
+        return "an order on its worker";
     if (task->starpu_private)
-        return "declared dependencies";
+        return "dependencies declared with StarPU's own calls";
     return lw_starpu_newer_feature(task);
 }
 
 static int check(const struct starpu_task *task, size_t count)
 {
-    const char *feature = missing_feature(task);
+    const char *feature = missing_feature(task, count);
     if (feature)
         return lw_fail(ENOTSUP, "it uses %s, which Laneway does not support", feature);
     if (task->cl->nbuffers != STARPU_VARIABLE_NBUFFERS && count != (size_t)task->cl->nbuffers)
@@ -57,164 +75,133 @@ static int check(const struct starpu_task *task, size_t count)
         return lw_fail(EINVAL, "cl_arg is set but cl_arg_size is 0, and a pointer cannot travel to a client");
     if (task->cl_arg && task->cl_arg_size > LARGEST_ARGUMENTS)
         return lw_fail(E2BIG, "its arguments are over 1 GiB: register them as a handle");
-    return task->synchronous ? lw_front_may_block("a synchronous task") : 0;
+    return task->synchronous ? lw_front_may_block() : 0;
 }
 
-static int pinned_lane(const struct starpu_task *task)
+int lw_submit_refuse(const struct lw_codelet *codelet, int error)
 {
-    if (!task->execute_on_a_specific_worker)
-        return -1;
-    return task->workerid > INT_MAX ? INT_MAX : (int)task->workerid;
+    return lw_fail(-error, "a task of \"%s\" is refused: %s", codelet->definition.name, lw_error());
 }
 
-/* One allocation holds the operation, its uses, its buffers and its arguments. */
-static struct lw_operation *create(const struct starpu_task *task, struct lw_codelet *codelet, size_t count)
+int lw_submit_create(const struct starpu_task *task, size_t count, struct lw_operation **result)
 {
-    size_t argument_size = task->cl_arg ? task->cl_arg_size : 0;
-    struct lw_operation *operation =
-        lw_operation_create(LW_OPERATION_TASK, count, count * sizeof(struct lw_buffer) + argument_size);
-    struct lw_buffer *buffers = (struct lw_buffer *)(operation->uses + count);
-    if (argument_size)
-        memcpy(buffers + count, task->cl_arg, argument_size);
-    operation->task = (struct lw_task){
-        .run = {.codelet = codelet->definition.codelet,
-                .priority = task->priority,
-                .buffer_count = count,
-                .buffers = buffers,
-                .argument_size = argument_size,
-                .arguments = buffers + count},
-        .codelet = codelet,
-        .flops = isfinite(task->flops) && task->flops > 0 ? task->flops : 0,
-        .kinds = lw_kinds_of((uint32_t)task->where),
-        .pinned = pinned_lane(task),
-    };
-    return operation;
-}
-
-/* A handle that the task names twice gets one use, with both modes.
- */
-static int add_buffer(struct lw_operation *operation, size_t index, struct starpu_data_descr buffer)
-{
-    int mode = lw_mode_of(buffer.mode);
-    if (mode < 0)
-        return mode;
-    struct lw_handle *handle;
-    int error = lw_handles_admit(buffer.handle, &handle);
-    if (error)
-        return error;
-    if (mode & LW_READ && !handle->written)
-        return lw_fail(ENODATA, "it is read, but was registered without memory and nothing has written it");
-    if (!handle->use) {
-        handle->use = &operation->uses[operation->use_count++];
-        *handle->use = (struct lw_use){.datum = handle->datum};
-    }
-    handle->use->mode |= (unsigned)mode;
-    ((struct lw_buffer *)operation->task.run.buffers)[index] =
-        (struct lw_buffer){handle->datum->id, (unsigned)mode};
+    const struct lw_cluster *cluster = lw_front_cluster();
+    if (!cluster)
+        return -EINVAL;
+    struct lw_eligibility lanes;
+    int error = lw_lanes_choose(cluster, task, &lanes);
+    if (error || (error = check(task, count)))
+        return lw_submit_refuse(lanes.codelet, error);
+    struct lw_operation *operation = *result =
+        lw_task_create(lanes.codelet, count, task->cl_arg, task->cl_arg ? task->cl_arg_size : 0);
+    operation->task.run.priority = task->priority;
+    operation->task.flops = isfinite(task->flops) && task->flops > 0 ? task->flops : 0;
+    operation->task.kinds = lanes.kinds;
+    operation->task.pinned = lanes.pinned;
     return 0;
 }
 
-static int add_buffers(struct lw_operation *operation, const struct starpu_data_descr *buffers, size_t count)
+struct access {
+    struct lw_handle *handle;
+    unsigned mode;
+};
+
+static int prepare(struct starpu_data_descr buffer, struct access *access)
 {
-    int error = 0;
-    operation->use_count = 0;
-    for (size_t i = 0; i < count && !error; i++)
-        if ((error = add_buffer(operation, i, buffers[i])))
-            lw_fail(-error, "buffer %zu: %s", i, lw_error());
-    for (size_t i = 0; i < operation->use_count; i++) {
-        struct lw_use *use = &operation->uses[i];
-        struct lw_handle *handle = use->datum->handle;
-        handle->use = NULL;
-        if (!error) {
-            handle->away |= (use->mode & LW_WRITE) != 0;
-            lw_handles_use(handle, use->mode, use);
-        }
+    int mode = lw_mode_of(buffer.mode);
+    int error = mode < 0 ? mode : lw_handles_admit(buffer.handle, &access->handle);
+    if (error)
+        return error;
+    access->mode = (unsigned)mode;
+    bool ready = lw_views_are_plain(access->handle) && access->handle->written && !(mode & LW_REDUCES);
+    return ready ? 0 : lw_views_prepare(access->handle, access->mode, false);
+}
+
+/* Preparing one handle may take tasks of Laneway's own, so all are prepared before any is added. */
+static int attach(struct lw_operation *operation, struct lw_buffers buffers, struct access *accesses)
+{
+    bool plain = true;
+    for (size_t i = 0; i < buffers.count; i++) {
+        int error = prepare(buffers.all[i], &accesses[i]);
+        if (error)
+            return lw_fail(-error, "buffer %zu: %s", i, lw_error());
+        plain &= lw_views_are_plain(accesses[i].handle);
     }
-    return error;
-}
-
-static int hand_over(struct lw_operation *operation, const struct starpu_data_descr *buffers, size_t count,
-                     struct lw_ending ending)
-{
-    lw_front_lock();
-    lw_front_await_room();
-    int error = add_buffers(operation, buffers, count);
-    if (!error) {
-        if (ending.awaited)
-            operation->ending = &ending;
-        else if (ending.callback || ending.task)
-            operation->ending = memcpy(lw_allocate(1, sizeof ending), &ending, sizeof ending);
-        if (ending.task)
-            ending.task->status = STARPU_TASK_BLOCKED;
-        lw_front_hand_over(operation);
+    for (struct access *access = accesses; !plain && access < accesses + buffers.count; access++) {
+        if (access->mode & (LW_WRITE | LW_REDUCES))
+            lw_views_outdate_others(access->handle);
+        if (access->mode & LW_REDUCES)
+            *access = (struct access){lw_reductions_accumulator(access->handle, operation->task.pinned),
+                                      LW_READ | LW_WRITE | LW_COMMUTES};
     }
-    if (!error && ending.awaited)
-        lw_front_await(&ending,
-                       &LW_EVENT(WAIT, wait, 0, .task = operation->task.run.task, .reason = LW_WAIT_TASK));
-    lw_front_unlock();
-    if (error || ending.awaited)
-        free(operation);
-    return error;
+    for (size_t i = 0; i < buffers.count; i++)
+        lw_task_add(operation, accesses[i].handle, accesses[i].mode);
+    lw_task_seal(operation);
+    return 0;
 }
 
-int lw_submit(const char *call, const struct starpu_task *task, const struct starpu_data_descr *buffers,
-              size_t count, const struct lw_ending *ending)
+int lw_submit_attach(struct lw_operation *operation, struct lw_buffers buffers)
 {
-    const struct lw_cluster *cluster = lw_front_cluster(call);
-    if (!cluster)
-        return -EINVAL;
-    struct lw_codelet *codelet = lw_codelets_find(cluster, task->cl);
-    int error = check(task, count);
-    if (!error)
-        error = lw_codelets_check(cluster, codelet, lw_kinds_of((uint32_t)task->where), pinned_lane(task));
-    if (!error)
-        error = hand_over(create(task, codelet, count), buffers, count, *ending);
-    return error ? lw_fail(-error, "%s: a task of \"%s\" is refused: %s", call, codelet->definition.name,
-                           lw_error())
-                 : 0;
+    struct access few[32];
+    struct access *accesses =
+        buffers.count <= sizeof few / sizeof *few ? few : lw_allocate(buffers.count, sizeof *few);
+    int error = attach(operation, buffers, accesses);
+    if (accesses != few)
+        free(accesses);
+    return error ? lw_submit_refuse(operation->task.codelet, error) : 0;
 }
 
-static enum starpu_data_access_mode mode_in(const struct starpu_task *task, size_t buffer)
+bool lw_submit_is_plain(const struct starpu_task *task)
 {
-    if (task->dyn_modes)
-        return task->dyn_modes[buffer];
-    if (task->cl->nbuffers != STARPU_VARIABLE_NBUFFERS)
-        return lw_stated_mode(task->cl, buffer);
-    return buffer < STARPU_NMAXBUFS ? task->modes[buffer] : STARPU_NONE;
+    struct lw_callbacks callbacks = lw_starpu_callbacks(task);
+    return task->cl && !callbacks.callback && !callbacks.epilogue && !task->prologue_callback_func &&
+           !task->prologue_callback_pop_func && !task->use_tag && !task->regenerate && !task->sched_data &&
+           (task->synchronous || (task->destroy && task->detach));
 }
 
-int laneway_task_submit(struct starpu_task *task)
+static struct timespec starpu_time(int64_t time)
 {
-    if (!task || !task->cl)
-        return lw_fail(EINVAL, "%s: the task %s", __func__, task ? "has no codelet" : "is NULL");
-    int count = task->cl->nbuffers == STARPU_VARIABLE_NBUFFERS ? task->nbuffers : task->cl->nbuffers;
-    if (count < 0 || (count > STARPU_NMAXBUFS && !task->dyn_handles))
-        return lw_fail(EINVAL, "%s: a task has %d buffers, but without dyn_handles it can have 0 to %d",
-                       __func__, count, STARPU_NMAXBUFS);
-    struct starpu_data_descr *buffers = lw_allocate((size_t)count, sizeof *buffers);
-    for (size_t i = 0; i < (size_t)count; i++)
-        buffers[i] = (struct starpu_data_descr){STARPU_TASK_GET_HANDLES(task)[i], mode_in(task, i)};
-
-    /* If nothing more is wanted of the task, it goes at once, and not by way of the callbacks' thread. */
-    bool goes_now = task->destroy && !task->callback_func && !task->synchronous;
-    struct lw_ending ending = {task->callback_func, task->callback_arg, .task = goes_now ? NULL : task,
-                               .destroys_task = task->destroy && !goes_now, .awaited = task->synchronous};
-    int error = lw_submit(__func__, task, buffers, (size_t)count, &ending);
-    free(buffers);
-    if (!error && goes_now) {
-        task->destroy = 0;
-        starpu_task_destroy(task);
-    }
-    return error;
+    int64_t since_start = MAX(0, (int64_t)(1e3 * starpu_timing_now()) - (lw_now() - time));
+    return (struct timespec){since_start / LW_SECOND, since_start % LW_SECOND};
 }
 
-int laneway_task_wait_for_all(void)
+void lw_submit_report(struct starpu_task *task, struct lw_operation *operation)
 {
-    int error = lw_front_may_block(__func__);
+    struct lw_task *ended = &operation->task;
+    if (ended->result)
+        lw_starpu_give_result(task, ended->result, ended->result_size);
+    ended->result = NULL;
+    if (!starpu_profiling_status_get())
+        return;
+    if (!task->profiling_info)
+        task->profiling_info = lw_allocate(1, sizeof *task->profiling_info);
+    task->profiling_info->workerid = ended->lane;
+    task->profiling_info->submit_time = starpu_time(ended->submitted);
+    task->profiling_info->start_time = starpu_time(operation->time - ended->duration);
+    task->profiling_info->end_time = starpu_time(operation->time);
+}
+
+int lw_submit_plain(struct starpu_task *task, struct lw_buffers buffers)
+{
+    struct lw_operation *operation = NULL;
+    int error = lw_submit_create(task, buffers.count, &operation);
     if (error)
         return error;
     lw_front_lock();
-    lw_front_await_all();
+    lw_front_await_room();
+    error = lw_submit_attach(operation, buffers);
+    if (!error && task->synchronous)
+        lw_front_carry_out(operation, &LW_EVENT(WAIT, wait, 0, .reason = LW_WAIT_TASK));
+    else if (!error)
+        lw_front_hand_over(operation);
     lw_front_unlock();
-    return lw_front_take_deferred();
+    if (!error && task->synchronous) {
+        if (!task->destroy)
+            lw_submit_report(task, operation);
+        free(operation->task.result);
+        task->status = STARPU_TASK_FINISHED;
+    }
+    if (error || task->synchronous)
+        free(operation);
+    return error;
 }

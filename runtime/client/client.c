@@ -1,5 +1,6 @@
 #include "runtime/client/client.h"
 
+#include "runtime/client/calls.h"
 #include "runtime/client/faults.h"
 #include "runtime/client/idling.h"
 #include "runtime/client/pulse.h"
@@ -119,6 +120,10 @@ static void obey(struct lw_client *client, const struct lw_command *command,
     switch (command->type) {
     case LW_COMMAND_RUN:
         check(client, lw_tasks_run(&command->run, batch->received));
+        client->tasks++;
+        break;
+    case LW_COMMAND_CALL:
+        check(client, lw_calls_start(&command->call, rank, client->transfers.doorbell));
         client->tasks++;
         break;
     case LW_COMMAND_SEND:

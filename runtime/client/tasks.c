@@ -1,10 +1,13 @@
 #include "runtime/client/tasks.h"
 
+#include "runtime/client/calls.h"
 #include "runtime/client/idling.h"
 #include "runtime/client/replicas.h"
 #include "runtime/client/throttle.h"
+#include "runtime/starpu/versions.h"
 #include "runtime/support/mailbox.h"
 #include "runtime/support/time.h"
+#include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
@@ -20,6 +23,8 @@ struct task {
     int pinned;
     struct lw_span *span;
     struct task *behind; /* on a CUDA lane, the one launched next */
+    void *result;
+    size_t result_size;
     struct lw_done_event done;
     _Alignas(16) char arguments[];
 };
@@ -75,7 +80,8 @@ static void on_picked(void *context)
 
 static void run_on_cpu(void *buffers[], void *arguments)
 {
-    struct task *task = starpu_task_get_current()->callback_arg;
+    struct starpu_task *starpu = starpu_task_get_current();
+    struct task *task = starpu->callback_arg;
     int worker = starpu_worker_get_id();
     lw_idling_task_began(task->pinned);
     task->done.lane = tasks.site->first_lane + worker;
@@ -84,11 +90,13 @@ static void run_on_cpu(void *buffers[], void *arguments)
     task->codelet->functions[LW_CPU](buffers, arguments);
     task->done.end = lw_now();
     occupy(&tasks.lanes[worker], NULL, 0);
+    task->result = lw_starpu_take_result(starpu, &task->result_size);
 }
 
 static void run_on_cuda(void *buffers[], void *arguments)
 {
-    struct task *task = starpu_task_get_current()->callback_arg;
+    struct starpu_task *starpu = starpu_task_get_current();
+    struct task *task = starpu->callback_arg;
     int worker = starpu_worker_get_id();
     struct lane *lane = &tasks.lanes[worker];
     task->done.lane = tasks.site->first_lane + worker;
@@ -104,6 +112,7 @@ static void run_on_cuda(void *buffers[], void *arguments)
     task->span = lw_cuda_begin_span();
     task->codelet->functions[LW_CUDA](buffers, arguments);
     lw_cuda_end_span(task->span);
+    task->result = lw_starpu_take_result(starpu, &task->result_size);
     if (lane->throttle.percent)
         lw_throttle_leave(&lane->throttle, lw_cuda_await_span(task->span));
 }
@@ -219,16 +228,27 @@ int lw_tasks_run(const struct lw_run *run, int64_t arrived)
                  : 0;
 }
 
+static void report_result(struct task *task, struct lw_events *events)
+{
+    struct lw_result result = {lw_notice(LW_RESULT_NOTICE, tasks.site->network.rank, sizeof result),
+                               task->done.task, (int64_t)task->result_size};
+    lw_events_add_tail(events, &result.header, task->result, task->result_size);
+    free(task->result);
+}
+
 int lw_tasks_collect(struct lw_events *events)
 {
     struct lw_letter *letter = lw_mailbox_collect(&tasks.ended);
     /* After the tasks have been taken, so that none gets ahead of the copies that fed it. */
     if (tasks.site->seating.lanes[LW_CUDA])
         lw_cuda_collect(events);
-    int count = 0;
+    int count = lw_calls_collect(events);
     for (struct lw_letter *next; letter; letter = next, count++) {
         next = letter->next;
-        lw_events_add(events, &((struct task *)letter)->done.header);
+        struct task *task = (struct task *)letter;
+        if (task->result)
+            report_result(task, events);
+        lw_events_add(events, &task->done.header);
         free(letter);
     }
     return count;

@@ -14,7 +14,7 @@ void lw_tasks_define(const struct lw_definition *definition, struct lw_events *e
 
 int lw_tasks_run(const struct lw_run *run, int64_t arrived);
 
-/* Adds a DONE event for each task that has ended, and returns their number. */
+/* Adds a DONE event for each task that has ended, and returns their number, with that of ended calls. */
 int lw_tasks_collect(struct lw_events *events);
 
 /* What a lane is running; `task` is 0 if nothing. Safe in a signal handler. */

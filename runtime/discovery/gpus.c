@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool program_wants_one;
+
 static void add(struct lw_gpus *gpus, const char *name, size_t length)
 {
     gpus->names = lw_resize(gpus->names, (size_t)gpus->count + 1, sizeof *gpus->names);
@@ -51,4 +53,16 @@ void lw_gpus_keep(const struct lw_gpus *gpus, struct lw_share share)
         end = stpcpy(stpcpy(end, i ? "," : ""), gpus->names[(share.first + i) % gpus->count]);
     setenv("CUDA_VISIBLE_DEVICES", list, 1);
     free(list);
+}
+
+void lw_gpus_leave_one_to_program(void)
+{
+    program_wants_one = true;
+}
+
+void lw_gpus_keep_for_program(void)
+{
+    struct lw_gpus gpus = program_wants_one ? lw_gpus_list() : (struct lw_gpus){0};
+    lw_gpus_keep(&gpus, (struct lw_share){.count = gpus.count > 0});
+    free(gpus.names);
 }

@@ -44,7 +44,10 @@ static int claim_gpus(const struct claim *claim, const struct lw_gpus *gpus, int
                 share->count, plural(share->count), cure);
         share->count = 0;
     }
-    lw_gpus_keep(gpus, *share);
+    if (claim->rank == 0 && !share->count && claim->site->settings.cuda_lanes && lw_cuda_is_built())
+        lw_gpus_keep_for_program();
+    else
+        lw_gpus_keep(gpus, *share);
     return 0;
 }
 

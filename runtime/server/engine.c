@@ -106,6 +106,25 @@ static void take_definition(struct lw_engine *engine, struct lw_operation *opera
         DL_APPEND(engine->ended, operation);
 }
 
+static void take_call(struct lw_engine *engine, struct lw_operation *operation)
+{
+    for (int index = 1; index < engine->cluster->node_count; index++) {
+        const struct lw_node *node = &engine->cluster->nodes[index];
+        struct lw_call call = operation->call.command;
+        size_t lanes = (size_t)node->lanes[LW_CPU] + (size_t)node->lanes[LW_CUDA];
+        call.workers += node->first_lane;
+        call.worker_count = operation->call.once ? 0 : lanes;
+        if (!memchr(call.workers, true, lanes))
+            continue;
+        lw_outbox_add(engine->outbox, index, &(struct lw_command){LW_COMMAND_CALL, .call = call});
+        operation->call.unanswered++;
+    }
+    lw_outbox_hurry(engine->outbox);
+    engine->call = operation;
+    if (!operation->call.unanswered)
+        DL_APPEND(engine->ended, operation);
+}
+
 static void take_stop(struct lw_engine *engine)
 {
     for (int node = 1; node < engine->cluster->node_count; node++)
@@ -123,7 +142,15 @@ void lw_engine_take(struct lw_engine *engine, struct lw_operation *operation)
         return;
     case LW_OPERATION_ACQUIRE:
     case LW_OPERATION_UNREGISTER:
+    case LW_OPERATION_VISIT:
         lw_order_enter(&engine->order, operation);
+        return;
+    case LW_OPERATION_PROBE:
+        operation->declined = !lw_movement_is_idle(operation);
+        DL_APPEND(engine->ended, operation);
+        return;
+    case LW_OPERATION_CALL:
+        take_call(engine, operation);
         return;
     case LW_OPERATION_DEFINE:
         take_definition(engine, operation);
@@ -168,11 +195,15 @@ static void dispatch(struct lw_engine *engine, struct lw_operation *operation)
 
 bool lw_engine_advance(struct lw_engine *engine, int most)
 {
-    for (struct lw_operation *task;
-         most && (task = lw_window_next(&engine->window, &engine->order, engine->now)); most--)
-        dispatch(engine, task);
-    for (struct lw_operation *acquire; (acquire = lw_order_next_acquire(&engine->order));)
-        lw_movement_acquire(engine, acquire);
+    /* A visit that ends at once admits the tasks behind it. */
+    for (bool again = true; again;) {
+        for (struct lw_operation *task;
+             most && (task = lw_window_next(&engine->window, &engine->order, engine->now)); most--)
+            dispatch(engine, task);
+        again = engine->order.acquires != NULL;
+        for (struct lw_operation *acquire; (acquire = lw_order_next_acquire(&engine->order));)
+            lw_movement_acquire(engine, acquire);
+    }
 
     /* With no admitted task left, whatever is undispatched is parked behind a handle that the program holds.
      */
@@ -190,8 +221,11 @@ static void hear_done(struct lw_engine *engine, struct lw_done_event *done)
     HASH_FIND(task.hh, engine->running, &done->task, sizeof done->task, operation);
     assert(operation);
     HASH_DELETE(task.hh, engine->running, operation);
+    operation->task.submitted = operation->time;
     done->heard = operation->time = engine->now;
     engine->last_done = done->task;
+    operation->task.duration = done->end - done->start;
+    operation->task.lane = done->lane;
 
     struct lw_status *status = &engine->status;
     struct lw_lane_status *lane = &status->lanes[done->lane];
@@ -207,6 +241,16 @@ static void hear_done(struct lw_engine *engine, struct lw_done_event *done)
     lw_window_complete(&engine->window, operation, done->end - done->start + done->throttled, engine->now);
     DL_APPEND(engine->ended, operation);
     lw_movement_task_done(engine, operation);
+}
+
+static void hear_result(struct lw_engine *engine, const struct lw_result *result)
+{
+    struct lw_operation *operation;
+    HASH_FIND(task.hh, engine->running, &result->task, sizeof result->task, operation);
+    assert(operation);
+    size_t size = (size_t)result->size;
+    operation->task.result = memcpy(lw_resize(NULL, size, 1), result + 1, size);
+    operation->task.result_size = (uint32_t)size;
 }
 
 static void hear_verdict(struct lw_engine *engine, const struct lw_eligibility_event *event)
@@ -253,6 +297,13 @@ void lw_engine_hear(struct lw_engine *engine, const struct lw_event *record)
         break;
     case LW_PULSE_NOTICE:
         hear_pulse(engine, (const struct lw_pulse *)record);
+        break;
+    case LW_RESULT_NOTICE:
+        hear_result(engine, (const struct lw_result *)record);
+        break;
+    case LW_CALLED_NOTICE:
+        if (--engine->call->call.unanswered == 0)
+            DL_APPEND(engine->ended, engine->call);
         break;
     case LW_FAREWELL_NOTICE:
         engine->dismissed[record->rank] = true;

@@ -45,6 +45,7 @@ struct lw_engine {
     int64_t *stale_bytes; /* by node */
     struct lw_codelet **codelets;
     int codelet_count;
+    struct lw_operation *call;
 };
 
 /* `task_limit` 0 asks for the default window. */

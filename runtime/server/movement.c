@@ -16,6 +16,11 @@ void lw_movement_introduce(struct lw_engine *engine, const struct lw_operation *
         lw_copies_create(&datum->copies, engine->cluster->node_count);
         if (datum->has_content)
             lw_copies_add(&datum->copies, LW_SERVER_NODE);
+        if (datum->is_gate) {
+            datum->admitted = 1;
+            datum->admitted_with = LW_LOCK_EXCLUSIVE;
+            engine->status.run.held++;
+        }
         lw_events_add_texts(
             &engine->events,
             &LW_EVENT(HANDLE, handle, 0, .time = operation->time, .handle = datum->id, .bytes = datum->bytes)
@@ -78,9 +83,9 @@ static void fetch(struct lw_engine *engine, const struct lw_use *use, int destin
     const struct lw_node *nodes = engine->cluster->nodes;
     lw_events_add(&engine->events,
                   &LW_EVENT(TRANSFER, transfer, 0, .time = engine->now, .transfer = transfer->id,
-                            .handle = datum->id, .version = use->version, .bytes = datum->bytes, .task = task,
-                            .source = nodes[source].rank, .destination = nodes[destination].rank,
-                            .route = route_of(transfer))
+                            .handle = datum->id, .version = datum->version, .bytes = datum->bytes,
+                            .task = task, .source = nodes[source].rank,
+                            .destination = nodes[destination].rank, .route = route_of(transfer))
                        .header);
 }
 
@@ -121,6 +126,7 @@ static void supersede(struct lw_engine *engine, struct lw_datum *datum, int writ
         engine->bytes_held -= datum->bytes;
     }
     lw_copies_supersede(&datum->copies, writer);
+    datum->version++;
 }
 
 void lw_movement_supply(struct lw_engine *engine, const struct lw_operation *task, int node)
@@ -128,7 +134,7 @@ void lw_movement_supply(struct lw_engine *engine, const struct lw_operation *tas
     for (size_t i = 0; i < task->use_count; i++) {
         const struct lw_use *use = &task->uses[i];
         struct lw_datum *datum = use->datum;
-        if (!lw_copies_held(&datum->copies, node)) {
+        if (!lw_copies_held(&datum->copies, node) && !datum->is_gate) {
             provide_replica(engine, datum, node);
             if (use->mode)
                 mark_stale(engine, datum, node, false);
@@ -159,34 +165,80 @@ static void drop(struct lw_engine *engine, struct lw_datum *datum)
     lw_events_add(&engine->events, &LW_EVENT(DROP, drop, 0, .time = engine->now, .handle = datum->id).header);
 }
 
+static bool has_conflict(const struct lw_use *use)
+{
+    return use->mode & LW_WRITE ? use->datum->running : use->datum->running_writers;
+}
+
+bool lw_movement_is_idle(const struct lw_operation *probe)
+{
+    for (size_t i = 0; i < probe->use_count; i++)
+        if (!lw_order_is_free(&probe->uses[i]) || has_conflict(&probe->uses[i]))
+            return false;
+    return true;
+}
+
 /* The program's copy counts as current only once it has arrived, so that nothing is sent from it too early.
  * Neither may it be overwritten while an older version is still leaving it. */
-static bool try_acquire(struct lw_engine *engine, const struct lw_use *use)
+static bool try_errands(struct lw_engine *engine, const struct lw_use *use)
 {
     struct lw_datum *datum = use->datum;
-    if (use->mode & LW_READ && !lw_copies_held(&datum->copies, LW_SERVER_NODE)) {
+    if (use->errands & LW_FETCH && !lw_copies_held(&datum->copies, LW_SERVER_NODE)) {
         if (!datum->server_transfers) {
             fetch(engine, use, LW_SERVER_NODE, 0);
             lw_outbox_hurry(engine->outbox);
         }
         return false;
     }
-    return use->mode & LW_WRITE ? !datum->running && !datum->transfers : !datum->running_writers;
+    return !(use->errands & LW_OUTLAST) || !(has_conflict(use) || (use->mode & LW_WRITE && datum->transfers));
+}
+
+/* A handle on whose work the operation must wait, or NULL. */
+static struct lw_datum *obstacle_to(struct lw_engine *engine, const struct lw_operation *operation)
+{
+    const struct lw_use *end = operation->uses + operation->use_count;
+    for (const struct lw_use *use = operation->uses; use < end; use++)
+        if (use->errands & LW_CLEAR && use->datum->server_transfers)
+            return use->datum;
+    struct lw_datum *obstacle = NULL;
+    for (const struct lw_use *use = operation->uses; use < end; use++)
+        if (!try_errands(engine, use))
+            obstacle = use->datum;
+    return obstacle;
+}
+
+static void adopt(struct lw_engine *engine, struct lw_datum *datum)
+{
+    supersede(engine, datum, LW_SERVER_NODE);
+    datum->made_on = LW_CPU;
+}
+
+/* An acquire keeps the lock on its first handle until the release, and an unregistration for good. */
+static void proceed(struct lw_engine *engine, struct lw_operation *operation)
+{
+    struct lw_datum *obstacle = obstacle_to(engine, operation);
+    if (obstacle) {
+        DL_APPEND(obstacle->acquires, operation);
+        return;
+    }
+    for (size_t i = operation->type != LW_OPERATION_VISIT; i < operation->use_count; i++) {
+        if (operation->uses[i].errands & LW_ADOPT)
+            adopt(engine, operation->uses[i].datum);
+        lw_order_unlock(&engine->order, &operation->uses[i]);
+    }
+    if (operation->type == LW_OPERATION_UNREGISTER)
+        drop(engine, operation->uses->datum);
+    engine->status.run.held += operation->type == LW_OPERATION_ACQUIRE;
+    DL_APPEND(engine->ended, operation);
 }
 
 static void review_acquires(struct lw_engine *engine, struct lw_datum *datum)
 {
-    struct lw_operation *acquire;
-    struct lw_operation *next;
-    DL_FOREACH_SAFE (datum->acquires, acquire, next) {
-        if (!try_acquire(engine, acquire->uses))
-            continue;
-        DL_DELETE(datum->acquires, acquire);
-        if (acquire->type == LW_OPERATION_UNREGISTER)
-            drop(engine, datum);
-        else
-            engine->status.run.held++;
-        DL_APPEND(engine->ended, acquire);
+    struct lw_operation *acquire = datum->acquires;
+    datum->acquires = NULL;
+    for (struct lw_operation *next; acquire; acquire = next) {
+        next = acquire->next;
+        proceed(engine, acquire);
     }
 }
 
@@ -225,20 +277,18 @@ void lw_movement_end(struct lw_engine *engine, int64_t id, bool receiving)
 
 void lw_movement_acquire(struct lw_engine *engine, struct lw_operation *acquire)
 {
-    struct lw_datum *datum = acquire->uses->datum;
-    DL_APPEND(datum->acquires, acquire);
+    if (acquire->type != LW_OPERATION_VISIT)
+        acquire->uses->errands = LW_OUTLAST | (acquire->uses->mode & LW_READ ? LW_FETCH : 0);
     lw_outbox_hurry(engine->outbox);
-    review_acquires(engine, datum);
+    proceed(engine, acquire);
 }
 
 void lw_movement_release(struct lw_engine *engine, const struct lw_operation *release)
 {
     const struct lw_use *use = release->uses;
     bool wrote = use->mode & LW_WRITE;
-    if (wrote) {
-        supersede(engine, use->datum, LW_SERVER_NODE);
-        use->datum->made_on = LW_CPU;
-    }
+    if (wrote)
+        adopt(engine, use->datum);
     engine->status.run.held--;
     lw_events_add(&engine->events, &LW_EVENT(RELEASE, release, 0, .time = release->time,
                                              .handle = use->datum->id, .version = use->version + wrote,

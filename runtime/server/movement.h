@@ -14,7 +14,10 @@ void lw_movement_task_done(struct lw_engine *engine, const struct lw_operation *
 /* One of a transfer's two ends is done. */
 void lw_movement_end(struct lw_engine *engine, int64_t id, bool receiving);
 
-/* Starts on an admitted acquire or unregistration. */
+/* Whether an acquire with the operation's uses would wait for no task and no hold. */
+bool lw_movement_is_idle(const struct lw_operation *probe);
+
+/* Starts on an admitted acquire, unregistration or visit. */
 void lw_movement_acquire(struct lw_engine *engine, struct lw_operation *acquire);
 void lw_movement_release(struct lw_engine *engine, const struct lw_operation *release);
 

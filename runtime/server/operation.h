@@ -9,6 +9,24 @@
 
 #include <uthash.h>
 
+/* Uses of a handle are admitted together if they have the same lock, unless that is exclusive. */
+enum __attribute__((packed)) lw_lock {
+    LW_LOCK_BY_MODE, /* exclusive for a write, and otherwise for reading */
+    LW_LOCK_EXCLUSIVE,
+    LW_LOCK_READING,
+    LW_LOCK_COMMUTING,
+    LW_LOCK_CLEARING
+};
+
+/* What a visit or an acquire asks of a handle, in this order. The parts of a partitioned handle share the
+ * program's memory with it, so one must not be fetched while an older value of another is still leaving. */
+enum lw_errand {
+    LW_CLEAR = 1,   /* no transfer of it touches the program's memory */
+    LW_FETCH = 2,   /* its current version is in the program's memory */
+    LW_OUTLAST = 4, /* the earlier tasks that conflict with the use's mode have ended */
+    LW_ADOPT = 8    /* from then on, what the program's memory holds is its only copy */
+};
+
 /* A handle. */
 struct lw_datum {
     int64_t id, bytes;
@@ -16,16 +34,18 @@ struct lw_datum {
     const char *description;
     struct lw_handle *handle; /* the program's own business */
     bool has_content;         /* it was registered with memory of the program's */
+    bool is_gate;             /* it has no content, and the program holds it from the start */
     struct lw_region home;    /* the program's copy, once there is one */
 
     /* server: order */
     struct lw_use *queue;
-    int admitted_readers;
-    bool admitted_writer;
+    int admitted;
+    enum lw_lock admitted_with;
     /* server: where it is, and who is at work on it */
     struct lw_copies copies;
+    uint32_t version;
     int running, running_writers, transfers, server_transfers;
-    struct lw_operation *acquires; /* admitted, and waiting for that work */
+    struct lw_operation *acquires; /* and visits: admitted, and waiting for that work */
     /* server: when and on which kind of lane placement expects its current version */
     int64_t ready_at;
     enum lw_lane_kind made_on;
@@ -49,7 +69,8 @@ struct lw_codelet {
 struct lw_use {
     struct lw_datum *datum;
     uint32_t version;
-    unsigned mode;
+    unsigned char mode, errands;
+    enum lw_lock lock;
 
     /* server */
     struct lw_operation *operation;
@@ -58,8 +79,11 @@ struct lw_use {
 
 enum lw_operation_type {
     LW_OPERATION_TASK,       /* ends when a lane has run it */
-    LW_OPERATION_ACQUIRE,    /* ends when the program may use its one handle */
+    LW_OPERATION_ACQUIRE,    /* ends when the program may use its first handle */
     LW_OPERATION_UNREGISTER, /* ends like an acquire, when the datum has been freed as well */
+    LW_OPERATION_VISIT,      /* ends when the errands of all its uses are done */
+    LW_OPERATION_PROBE,      /* ends at once, `declined` if an acquire of its uses would have to wait */
+    LW_OPERATION_CALL,       /* ends when every client with a flagged lane has made the call */
     LW_OPERATION_DEFINE,     /* ends when all of the codelet's verdicts are in */
     /* The server frees these, and does not hand them back. */
     LW_OPERATION_RELEASE,
@@ -79,6 +103,11 @@ struct lw_task {
     struct lw_pool *pool;
     int64_t cost, finish;
     bool guessed;
+    /* Once it has ended. `result` is what the kernel returned, for the program to free. */
+    int64_t submitted, duration;
+    int lane;
+    uint32_t result_size;
+    void *result;
     UT_hash_handle hh;
 };
 
@@ -91,6 +120,12 @@ struct lw_operation {
     union {
         struct lw_task task;
         struct lw_codelet *codelet;
+        bool declined;
+        struct {
+            struct lw_call command; /* its `workers` are by lane of the cluster */
+            bool once;              /* on each client, not on each lane */
+            int unanswered;
+        } call;
         union {
             struct lw_event header;
             struct lw_wait_event wait;

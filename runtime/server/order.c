@@ -32,15 +32,31 @@ static void admit(struct lw_order *order, struct lw_operation *operation)
     order->tasks[at] = operation;
 }
 
+static enum lw_lock lock_of(const struct lw_use *use)
+{
+    if (use->lock != LW_LOCK_BY_MODE)
+        return use->lock;
+    return use->mode & LW_WRITE ? LW_LOCK_EXCLUSIVE : LW_LOCK_READING;
+}
+
+static bool can_share(const struct lw_datum *datum, enum lw_lock lock)
+{
+    return !datum->admitted || (lock == datum->admitted_with && lock != LW_LOCK_EXCLUSIVE);
+}
+
+bool lw_order_is_free(const struct lw_use *use)
+{
+    return !use->datum->queue && can_share(use->datum, lock_of(use));
+}
+
 static bool try_lock(const struct lw_use *use)
 {
     struct lw_datum *datum = use->datum;
-    if (datum->admitted_writer || (use->mode & LW_WRITE && datum->admitted_readers))
+    enum lw_lock lock = lock_of(use);
+    if (!can_share(datum, lock))
         return false;
-    if (use->mode & LW_WRITE)
-        datum->admitted_writer = true;
-    else
-        datum->admitted_readers++;
+    datum->admitted++;
+    datum->admitted_with = lock;
     return true;
 }
 
@@ -59,21 +75,22 @@ void lw_order_enter(struct lw_order *order, struct lw_operation *operation)
         admit(order, operation);
 }
 
+void lw_order_unlock(struct lw_order *order, const struct lw_use *use)
+{
+    struct lw_datum *datum = use->datum;
+    datum->admitted--;
+    while (datum->queue && try_lock(datum->queue)) {
+        struct lw_use *next = datum->queue;
+        DL_DELETE(datum->queue, next);
+        if (--next->operation->blocked_uses == 0)
+            admit(order, next->operation);
+    }
+}
+
 void lw_order_leave(struct lw_order *order, const struct lw_operation *operation)
 {
-    for (size_t i = 0; i < operation->use_count; i++) {
-        struct lw_datum *datum = operation->uses[i].datum;
-        if (operation->uses[i].mode & LW_WRITE)
-            datum->admitted_writer = false;
-        else
-            datum->admitted_readers--;
-        while (datum->queue && try_lock(datum->queue)) {
-            struct lw_use *use = datum->queue;
-            DL_DELETE(datum->queue, use);
-            if (--use->operation->blocked_uses == 0)
-                admit(order, use->operation);
-        }
-    }
+    for (size_t i = 0; i < operation->use_count; i++)
+        lw_order_unlock(order, &operation->uses[i]);
 }
 
 struct lw_operation *lw_order_first_task(const struct lw_order *order)

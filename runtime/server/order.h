@@ -20,6 +20,10 @@ void lw_order_destroy(struct lw_order *order);
 void lw_order_enter(struct lw_order *order, struct lw_operation *operation);
 /* Gives up the locks of an admitted operation. */
 void lw_order_leave(struct lw_order *order, const struct lw_operation *operation);
+void lw_order_unlock(struct lw_order *order, const struct lw_use *use);
+
+/* Whether the use would get its lock at once. */
+bool lw_order_is_free(const struct lw_use *use);
 
 /* The most urgent admitted task, or NULL. */
 struct lw_operation *lw_order_first_task(const struct lw_order *order);
@@ -27,7 +31,7 @@ void lw_order_remove_first_task(struct lw_order *order);
 /* Puts back a task that was removed. */
 void lw_order_readmit(struct lw_order *order, struct lw_operation *task);
 
-/* Collects an admitted acquire or unregistration, if there is one. */
+/* Collects an admitted acquire, unregistration or visit, if there is one. */
 struct lw_operation *lw_order_next_acquire(struct lw_order *order);
 
 #endif

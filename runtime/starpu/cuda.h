@@ -26,6 +26,15 @@ char *lw_cuda_version(void);
 int lw_cuda_count(void);
 void lw_cuda_describe(int ordinal, struct lw_device *device);
 
+/* StarPU's cudaDeviceProp of one of its workers, and its size. */
+const void *lw_cuda_properties(int worker);
+size_t lw_cuda_properties_size(void);
+/* On a CUDA lane's thread: writes that of its GPU to memory on the GPU. */
+void lw_cuda_copy_properties(void *to);
+/* On a CUDA lane's thread: queues a copy of `rows` runs of `width` bytes within its GPU. */
+void lw_cuda_copy_rows(char *to, size_t to_pitch, const char *from, size_t from_pitch, size_t width,
+                       size_t rows);
+
 /* The stretch of a GPU's time between two events. */
 struct lw_span;
 

@@ -15,6 +15,11 @@ bool lw_cuda_is_built(void)
 char *lw_cuda_version(void) { abort(); }
 int lw_cuda_count(void) { abort(); }
 void lw_cuda_describe(int ordinal, struct lw_device *device) { abort(); }
+const void *lw_cuda_properties(int worker) { abort(); }
+size_t lw_cuda_properties_size(void) { abort(); }
+void lw_cuda_copy_properties(void *to) { abort(); }
+void lw_cuda_copy_rows(char *to, size_t to_pitch, const char *from, size_t from_pitch, size_t width,
+                       size_t rows) { abort(); }
 void lw_cuda_start_timing(const struct lw_timing_setup *setup) { abort(); }
 void lw_cuda_stop_timing(void) { abort(); }
 const struct starpu_data_copy_methods *lw_cuda_copy_methods(void) { abort(); }

@@ -4,6 +4,8 @@
 
 #include <cuda_runtime_api.h>
 #include <errno.h>
+#include <limits.h>
+#include <starpu.h>
 #include <stdio.h>
 
 bool lw_cuda_is_built(void)
@@ -54,4 +56,38 @@ void lw_cuda_describe(int ordinal, struct lw_device *device)
     snprintf(device->name, sizeof device->name, "%s", properties.name);
     cudaDeviceGetPCIBusId(device->bus_id, sizeof device->bus_id, ordinal);
     write_uuid(&properties.uuid, device->uuid);
+}
+
+const void *lw_cuda_properties(int worker)
+{
+    return starpu_cuda_get_device_properties((unsigned)worker);
+}
+
+size_t lw_cuda_properties_size(void)
+{
+    return sizeof(struct cudaDeviceProp);
+}
+
+void lw_cuda_copy_properties(void *to)
+{
+    cudaMemcpyAsync(to, lw_cuda_properties(starpu_worker_get_id()), lw_cuda_properties_size(),
+                    cudaMemcpyHostToDevice, starpu_cuda_get_local_stream());
+}
+
+void lw_cuda_copy_rows(char *to, size_t to_pitch, const char *from, size_t from_pitch, size_t width,
+                       size_t rows)
+{
+    cudaStream_t stream = starpu_cuda_get_local_stream();
+    /* CUDA's pitches are int, and no shorter than a row. */
+    bool at_once =
+        rows > 1 && to_pitch <= INT_MAX && from_pitch <= INT_MAX && to_pitch >= width && from_pitch >= width;
+    cudaError_t error = cudaSuccess;
+    if (at_once)
+        error =
+            cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, rows, cudaMemcpyDeviceToDevice, stream);
+    for (size_t row = 0; !at_once && !error && row < rows; row++)
+        error = cudaMemcpyAsync(to + row * to_pitch, from + row * from_pitch, width, cudaMemcpyDeviceToDevice,
+                                stream);
+    if (error)
+        STARPU_CUDA_REPORT_ERROR(error);
 }

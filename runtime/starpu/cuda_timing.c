@@ -182,6 +182,23 @@ static struct gpu *gpu_of_node(unsigned node)
     return gpu;
 }
 
+/* Replicas have no gaps. */
+static void copy_pieces(const void *to, const void *from, enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+    struct lw_shape shape;
+    struct lw_region target = lw_layout_read(to, &shape);
+    struct lw_region source = lw_layout_read(from, &shape);
+    size_t sizes[LW_PIECES];
+    lw_shape_pieces(&shape, sizes);
+    cudaError_t error = cudaSuccess;
+    for (int i = 0; i < LW_PIECES && !error; i++)
+        if (sizes[i])
+            error = cudaMemcpyAsync(lw_region_piece(&target, i), lw_region_piece(&source, i), sizes[i], kind,
+                                    stream);
+    if (error)
+        STARPU_CUDA_REPORT_ERROR(error);
+}
+
 static int copy(void *host, void *device, unsigned device_node, enum lw_direction direction,
                 cudaStream_t stream)
 {
@@ -193,11 +210,8 @@ static int copy(void *host, void *device, unsigned device_node, enum lw_directio
     if (current != gpu->ordinal)
         cudaSetDevice(gpu->ordinal);
     struct lw_span *span = begin_span(gpu, stream);
-    cudaError_t error =
-        cudaMemcpyAsync(lw_layout_start(in ? device : host), lw_layout_start(in ? host : device),
-                        (size_t)copied.bytes, in ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost, stream);
-    if (error)
-        STARPU_CUDA_REPORT_ERROR(error);
+    copy_pieces(in ? device : host, in ? host : device, in ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost,
+                stream);
     cudaEventRecord(span->end, stream);
     if (current != gpu->ordinal)
         cudaSetDevice(current);

@@ -1,15 +1,21 @@
 #include "runtime/starpu/layouts.h"
 
-#include "tracing/support/error.h"
+#include "runtime/starpu/packing.h"
+#include "runtime/starpu/versions.h"
+#include "runtime/support/fatal.h"
 
 #include <errno.h>
 
-/* All of them begin with the interface's id and the address. */
+/* All of them begin with the interface's id. */
 union interface {
+    enum starpu_data_interface_id id;
     struct starpu_variable_interface variable;
     struct starpu_vector_interface vector;
     struct starpu_matrix_interface matrix;
     struct starpu_block_interface block;
+    struct starpu_csr_interface csr;
+    struct starpu_bcsr_interface bcsr;
+    struct starpu_coo_interface coo;
 };
 
 static const struct {
@@ -20,32 +26,84 @@ static const struct {
     [LW_VECTOR] = {"vector", &starpu_interface_vector_ops},
     [LW_MATRIX] = {"matrix", &starpu_interface_matrix_ops},
     [LW_BLOCK] = {"block", &starpu_interface_block_ops},
+    [LW_TENSOR] = {"tensor", NULL},
+    [LW_NDIM] = {"ndim", NULL},
+    [LW_VOID] = {"void", &starpu_interface_void_ops},
+    [LW_CSR] = {"csr", &starpu_interface_csr_ops},
+    [LW_BCSR] = {"bcsr", &starpu_interface_bcsr_ops},
+    [LW_COO] = {"coo", &starpu_interface_coo_ops},
+    [LW_PACKED] = {"custom", NULL},
 };
 
-int lw_layout_shape(starpu_data_handle_t handle, struct lw_shape *shape)
+static struct lw_region read_sparse(int id, const void *interface, struct lw_shape *shape)
 {
-    const void *interface = starpu_data_get_interface_on_node(handle, STARPU_MAIN_RAM);
+    const struct starpu_csr_interface *csr = interface;
+    const struct starpu_bcsr_interface *bcsr = interface;
+    const struct starpu_coo_interface *coo = interface;
+    if (id == STARPU_CSR_INTERFACE_ID) {
+        *shape =
+            (struct lw_shape){LW_CSR, csr->elemsize, {csr->nnz, csr->nrow, 1, 1, csr->firstentry}, .rank = 5};
+        return (struct lw_region){(void *)csr->nzval, .indices = {csr->colind, csr->rowptr}};
+    }
+    if (id == STARPU_BCSR_INTERFACE_ID) {
+        *shape = (struct lw_shape){
+            LW_BCSR, bcsr->elemsize, {bcsr->nnz, bcsr->nrow, bcsr->r, bcsr->c, bcsr->firstentry}, .rank = 5};
+        return (struct lw_region){(void *)bcsr->nzval, .indices = {bcsr->colind, bcsr->rowptr}};
+    }
+    *shape = (struct lw_shape){LW_COO, coo->elemsize, {coo->n_values, coo->nx, coo->ny}, .rank = 3};
+    return (struct lw_region){(void *)coo->values, .indices = {coo->columns, coo->rows}};
+}
+
+/* An interface that Laneway does not know leaves the layout LW_PACKED. */
+static struct lw_region read_as(int id, const void *interface, struct lw_shape *shape)
+{
     const struct starpu_variable_interface *variable = interface;
     const struct starpu_vector_interface *vector = interface;
     const struct starpu_matrix_interface *matrix = interface;
     const struct starpu_block_interface *block = interface;
-    switch (starpu_data_get_interface_id(handle)) {
+    switch (id) {
     case STARPU_VARIABLE_INTERFACE_ID:
-        *shape = (struct lw_shape){LW_VARIABLE, variable->elemsize, {1, 1, 1}};
-        return 0;
+        *shape = (struct lw_shape){LW_VARIABLE, .element_size = variable->elemsize};
+        return (struct lw_region){.start = (void *)variable->ptr};
     case STARPU_VECTOR_INTERFACE_ID:
-        *shape = (struct lw_shape){LW_VECTOR, vector->elemsize, {vector->nx, 1, 1}};
-        return 0;
+        *shape = (struct lw_shape){LW_VECTOR, vector->elemsize, .extents = {vector->nx}};
+        return (struct lw_region){(void *)vector->ptr, .strides = {vector->elemsize}};
     case STARPU_MATRIX_INTERFACE_ID:
-        *shape = (struct lw_shape){LW_MATRIX, matrix->elemsize, {matrix->nx, matrix->ny, 1}};
-        return 0;
+        *shape = (struct lw_shape){LW_MATRIX, matrix->elemsize, .extents = {matrix->nx, matrix->ny}};
+        return (struct lw_region){(void *)matrix->ptr,
+                                  .strides = {matrix->elemsize, matrix->ld * matrix->elemsize}};
     case STARPU_BLOCK_INTERFACE_ID:
-        *shape = (struct lw_shape){LW_BLOCK, block->elemsize, {block->nx, block->ny, block->nz}};
-        return 0;
+        *shape = (struct lw_shape){LW_BLOCK, block->elemsize, .extents = {block->nx, block->ny, block->nz}};
+        return (struct lw_region){
+            (void *)block->ptr,
+            .strides = {block->elemsize, block->ldy * block->elemsize, block->ldz * block->elemsize}};
+    case STARPU_VOID_INTERFACE_ID:
+        *shape = (struct lw_shape){.layout = LW_VOID};
+        return (struct lw_region){0};
+    case STARPU_CSR_INTERFACE_ID:
+    case STARPU_BCSR_INTERFACE_ID:
+    case STARPU_COO_INTERFACE_ID:
+        return read_sparse(id, interface, shape);
     default:
-        return lw_fail(ENOTSUP,
-                       "Laneway moves variable, vector, matrix and block handles, and this is none of them");
+        return lw_starpu_read_newer(id, interface, shape);
     }
+}
+
+struct lw_region lw_layout_read(const void *interface, struct lw_shape *shape)
+{
+    return read_as(*(const enum starpu_data_interface_id *)interface, interface, shape);
+}
+
+static struct lw_region read_on_host(starpu_data_handle_t handle, struct lw_shape *shape)
+{
+    return read_as(starpu_data_get_interface_id(handle),
+                   starpu_data_get_interface_on_node(handle, STARPU_MAIN_RAM), shape);
+}
+
+int lw_layout_shape(starpu_data_handle_t handle, struct lw_shape *shape)
+{
+    read_on_host(handle, shape);
+    return shape->layout == LW_PACKED ? lw_packing_describe(handle, shape) : 0;
 }
 
 const char *lw_layout_name(enum lw_layout layout)
@@ -53,68 +111,87 @@ const char *lw_layout_name(enum lw_layout layout)
     return LAYOUTS[layout].name;
 }
 
-void *lw_layout_start(const void *interface)
+bool lw_layout_may_grow(starpu_data_handle_t handle)
 {
-    return (void *)((const struct starpu_variable_interface *)interface)->ptr;
+    int id = starpu_data_get_interface_id(handle);
+    const void *interface = starpu_data_get_interface_on_node(handle, STARPU_MAIN_RAM);
+    const struct starpu_vector_interface *vector = interface;
+    const struct starpu_matrix_interface *matrix = interface;
+    if (id == STARPU_VECTOR_INTERFACE_ID)
+        return vector->allocsize > vector->nx * vector->elemsize;
+    return id == STARPU_MATRIX_INTERFACE_ID &&
+           matrix->allocsize > matrix->elemsize * STARPU_MAX(matrix->ld, matrix->nx) * matrix->ny;
 }
 
 struct lw_region lw_layout_region(starpu_data_handle_t handle, const struct lw_shape *shape)
 {
-    const void *interface = starpu_data_get_interface_on_node(handle, STARPU_MAIN_RAM);
-    struct lw_region region = {lw_layout_start(interface), {shape->element_size}};
-    if (shape->layout == LW_MATRIX)
-        region.strides[1] = ((const struct starpu_matrix_interface *)interface)->ld * shape->element_size;
-    if (shape->layout == LW_BLOCK) {
-        region.strides[1] = ((const struct starpu_block_interface *)interface)->ldy * shape->element_size;
-        region.strides[2] = ((const struct starpu_block_interface *)interface)->ldz * shape->element_size;
-    }
-    return region;
+    struct lw_shape same;
+    return shape->layout == LW_PACKED ? lw_packing_region(handle) : read_on_host(handle, &same);
 }
 
 static union interface interface_of(const struct lw_shape *shape)
 {
-    uint32_t nx = (uint32_t)shape->extents[0];
-    uint32_t ny = (uint32_t)shape->extents[1];
-    uint32_t nz = (uint32_t)shape->extents[2];
+    const uint32_t *n = shape->extents;
     size_t size = shape->element_size;
     size_t bytes = (size_t)lw_shape_bytes(shape);
     enum starpu_data_interface_id id = LAYOUTS[shape->layout].operations->interfaceid;
     switch (shape->layout) {
     case LW_VECTOR:
-        return (union interface){.vector = {.id = id, .nx = nx, .elemsize = size, .allocsize = bytes}};
+        return (union interface){.vector = {id, .nx = n[0], .elemsize = size, .allocsize = bytes}};
     case LW_MATRIX:
         return (union interface){
-            .matrix = {.id = id, .nx = nx, .ny = ny, .ld = nx, .elemsize = size, .allocsize = bytes}};
+            .matrix = {id, .nx = n[0], .ny = n[1], .ld = n[0], .elemsize = size, .allocsize = bytes}};
     case LW_BLOCK:
+        return (union interface){.block = {id, .nx = n[0], .ny = n[1], .nz = n[2], .ldy = n[0],
+                                           .ldz = n[0] * n[1], .elemsize = size}};
+    case LW_CSR:
         return (union interface){
-            .block = {.id = id, .nx = nx, .ny = ny, .nz = nz, .ldy = nx, .ldz = nx * ny, .elemsize = size}};
+            .csr = {id, .nnz = n[0], .nrow = n[1], .firstentry = n[4], .elemsize = size}};
+    case LW_BCSR:
+        return (union interface){.bcsr = {id, .nnz = n[0], .nrow = n[1], .r = n[2], .c = n[3],
+                                          .firstentry = n[4], .elemsize = size}};
+    case LW_COO:
+        return (union interface){.coo = {id, .n_values = n[0], .nx = n[1], .ny = n[2], .elemsize = size}};
     default:
-        return (union interface){.variable = {.id = id, .elemsize = size}};
+        return (union interface){.variable = {id, .elemsize = size}};
     }
 }
 
-static struct starpu_data_interface_ops *operations_with(enum lw_layout layout,
-                                                         const struct starpu_data_copy_methods *cuda)
+static struct starpu_data_interface_ops *with_copies(const struct lw_shape *shape,
+                                                     const struct starpu_data_interface_ops *original,
+                                                     const struct starpu_data_copy_methods *cuda)
 {
-    static struct starpu_data_interface_ops operations[LW_LAYOUTS];
-    static struct starpu_data_copy_methods methods[LW_LAYOUTS];
-    if (!operations[layout].copy_methods) {
-        operations[layout] = *LAYOUTS[layout].operations;
-        methods[layout] = *operations[layout].copy_methods;
-        methods[layout].ram_to_cuda_async = cuda->ram_to_cuda_async;
-        methods[layout].cuda_to_ram_async = cuda->cuda_to_ram_async;
-        operations[layout].copy_methods = &methods[layout];
+    static struct starpu_data_interface_ops all_operations[LW_LAYOUTS];
+    static struct starpu_data_copy_methods all_methods[LW_LAYOUTS];
+    struct starpu_data_interface_ops *operations = &all_operations[shape->layout];
+    struct starpu_data_copy_methods *methods = &all_methods[shape->layout];
+    if (!operations->copy_methods) {
+        *operations = *original;
+        *methods = *original->copy_methods;
+        methods->ram_to_cuda_async = cuda->ram_to_cuda_async;
+        methods->cuda_to_ram_async = cuda->cuda_to_ram_async;
+        operations->copy_methods = methods;
+        /* StarPU's cache would hand one sparse matrix the first entry of another of its size. */
+        operations->dontcache = (char)lw_shape_is_sparse(shape);
     }
-    return &operations[layout];
+    return operations;
 }
 
 starpu_data_handle_t lw_layout_register(const struct lw_shape *shape,
                                         const struct starpu_data_copy_methods *copy_methods)
 {
+    if (shape->layout == LW_PACKED)
+        return lw_packing_register(shape);
+    struct starpu_data_interface_ops *operations = LAYOUTS[shape->layout].operations;
+    bool newer = !operations;
+    if (newer && !(operations = lw_starpu_newer_operations(shape->layout)))
+        lw_require(lw_fail(ENOTSUP, "a client's StarPU has no %s handles", lw_layout_name(shape->layout)));
+    if (copy_methods && shape->layout != LW_VOID)
+        operations = with_copies(shape, operations, copy_methods);
+    if (newer)
+        return lw_starpu_register_newer(shape, operations);
     union interface interface = interface_of(shape);
     starpu_data_handle_t handle;
-    starpu_data_register(&handle, -1, &interface,
-                         copy_methods ? operations_with(shape->layout, copy_methods)
-                                      : LAYOUTS[shape->layout].operations);
+    starpu_data_register(&handle, -1, &interface, operations);
     return handle;
 }

@@ -6,18 +6,22 @@
 
 #include <starpu.h>
 
-/* -ENOTSUP for an interface that Laneway cannot move. */
+/* -ENOTSUP for an interface that Laneway cannot move. The shape's recipe is for the caller to free. */
 int lw_layout_shape(starpu_data_handle_t handle, struct lw_shape *shape);
 const char *lw_layout_name(enum lw_layout layout);
 
-/* Where the handle is in host memory; `start` is NULL if it has no memory there. */
+/* Whether the handle was registered with room for kernels to make it longer. */
+bool lw_layout_may_grow(starpu_data_handle_t handle);
+
+/* Where the handle is in host memory, if it has memory there. */
 struct lw_region lw_layout_region(starpu_data_handle_t handle, const struct lw_shape *shape);
 
-/* Registers a handle without memory. `copy_methods`, unless NULL, replace the interface's CUDA copies. */
+/* The shape and the place of a box or a sparse matrix, from its interface on any memory node. */
+struct lw_region lw_layout_read(const void *interface, struct lw_shape *shape);
+
+/* Registers a handle without memory. `copy_methods`, unless NULL, replace the CUDA copies of StarPU's own
+ * interfaces. */
 starpu_data_handle_t lw_layout_register(const struct lw_shape *shape,
                                         const struct starpu_data_copy_methods *copy_methods);
-
-/* The start of a registered replica on one memory node, from its interface there. Replicas have no gaps. */
-void *lw_layout_start(const void *interface);
 
 #endif

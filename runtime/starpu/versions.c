@@ -1,5 +1,9 @@
 #include "runtime/starpu/versions.h"
 
+#include "tracing/support/error.h"
+
+#include <dlfcn.h>
+
 #define IS_1_4 (STARPU_MAJOR_VERSION > 1 || STARPU_MINOR_VERSION >= 4)
 
 void lw_starpu_disable_other_workers(struct starpu_conf *conf)
@@ -20,32 +24,183 @@ bool lw_starpu_is_mode(int argument)
     return argument > 0 && argument < 1 << STARPU_MODE_SHIFT;
 }
 
-bool lw_starpu_skip_argument(int argument, va_list *arguments)
+int lw_starpu_mode_hints(void)
 {
 #if IS_1_4
-    if (argument == STARPU_TASK_FILE) {
-        (void)va_arg(*arguments, const char *);
+    return STARPU_SSEND | STARPU_LOCALITY | STARPU_NOFOOTPRINT;
+#else
+    return STARPU_SSEND | STARPU_LOCALITY;
+#endif
+}
+
+bool lw_starpu_read_argument(struct starpu_task *task, int argument, va_list *arguments)
+{
+#if IS_1_4
+    switch (argument) {
+    case STARPU_TASK_FILE:
+        task->file = va_arg(*arguments, const char *);
         return true;
-    }
-    if (argument == STARPU_TASK_LINE) {
-        (void)va_arg(*arguments, int);
+    case STARPU_TASK_LINE:
+        task->line = va_arg(*arguments, int);
         return true;
+    case STARPU_EPILOGUE_CALLBACK:
+        task->epilogue_callback_func = va_arg(*arguments, void (*)(void *));
+        return true;
+    case STARPU_EPILOGUE_CALLBACK_ARG:
+        task->epilogue_callback_arg = va_arg(*arguments, void *);
+        task->epilogue_callback_arg_free = 1;
+        return true;
+    default:
+        break;
     }
 #endif
-    (void)argument, (void)arguments;
+    (void)task, (void)argument, (void)arguments;
     return false;
 }
 
 const char *lw_starpu_newer_feature(const struct starpu_task *task)
 {
 #if IS_1_4
-    if (task->epilogue_callback_func)
-        return "an epilogue callback";
-    if (task->cl->callback_func)
-        return "a callback in its codelet";
     if (task->transaction)
         return "a transaction";
+    if (task->bubble_func || (task->cl && task->cl->bubble_func))
+        return "a bubble";
 #endif
     (void)task;
     return NULL;
+}
+
+struct lw_callbacks lw_starpu_callbacks(const struct starpu_task *task)
+{
+    struct lw_callbacks callbacks = {.callback = task->callback_func};
+#if IS_1_4
+    if (!callbacks.callback && task->cl)
+        callbacks.callback = task->cl->callback_func;
+    callbacks.epilogue = task->epilogue_callback_func;
+    callbacks.epilogue_argument = task->epilogue_callback_arg;
+#endif
+    return callbacks;
+}
+
+void *lw_starpu_take_result(struct starpu_task *task, size_t *size)
+{
+#if IS_1_4
+    if (task->cl_ret) {
+        /* The original stays behind, so it is freed, unless it lies in a module's own data. */
+        task->cl_ret_free = !dladdr(task->cl_ret, &(Dl_info){0});
+        *size = task->cl_ret_size;
+        return memcpy(lw_resize(NULL, *size, 1), task->cl_ret, *size);
+    }
+#endif
+    (void)task, (void)size;
+    return NULL;
+}
+
+void lw_starpu_give_result(struct starpu_task *task, void *result, size_t size)
+{
+#if IS_1_4
+    if (task->cl_ret_free)
+        free(task->cl_ret);
+    task->cl_ret = result;
+    task->cl_ret_size = size;
+#else
+    (void)task, (void)size;
+    free(result);
+#endif
+}
+
+struct lw_region lw_starpu_read_newer(int id, const void *interface, struct lw_shape *shape)
+{
+#if IS_1_4
+    const struct starpu_tensor_interface *tensor = interface;
+    const struct starpu_ndim_interface *ndim = interface;
+    if (id == STARPU_TENSOR_INTERFACE_ID) {
+        size_t size = tensor->elemsize;
+        *shape =
+            (struct lw_shape){LW_TENSOR, size, .extents = {tensor->nx, tensor->ny, tensor->nz, tensor->nt}};
+        return (struct lw_region){(void *)tensor->ptr, .strides = {size, tensor->ldy * size,
+                                                                   tensor->ldz * size, tensor->ldt * size}};
+    }
+    if (id == STARPU_NDIM_INTERFACE_ID && ndim->ndim <= LW_DIMENSIONS) {
+        *shape = (struct lw_shape){LW_NDIM, ndim->elemsize, .rank = (int)ndim->ndim};
+        struct lw_region region = {.start = (void *)ndim->ptr};
+        for (size_t i = 0; i < ndim->ndim; i++) {
+            shape->extents[i] = ndim->nn[i];
+            region.strides[i] = ndim->ldn[i] * ndim->elemsize;
+        }
+        return region;
+    }
+#endif
+    (void)id, (void)interface;
+    *shape = (struct lw_shape){.layout = LW_PACKED};
+    return (struct lw_region){0};
+}
+
+struct starpu_data_interface_ops *lw_starpu_newer_operations(enum lw_layout layout)
+{
+#if IS_1_4
+    return layout == LW_TENSOR ? &starpu_interface_tensor_ops : &starpu_interface_ndim_ops;
+#else
+    (void)layout;
+    return NULL;
+#endif
+}
+
+starpu_data_handle_t lw_starpu_register_newer(const struct lw_shape *shape,
+                                              struct starpu_data_interface_ops *operations)
+{
+    starpu_data_handle_t handle = NULL;
+#if IS_1_4
+    uint32_t *n = (uint32_t *)shape->extents;
+    uint32_t strides[LW_DIMENSIONS] = {0};
+    struct starpu_tensor_interface tensor = {
+        STARPU_TENSOR_INTERFACE_ID,     .nx = n[0], .ny = n[1], .nz = n[2], .nt = n[3],
+        .elemsize = shape->element_size};
+    struct starpu_ndim_interface ndim = {STARPU_NDIM_INTERFACE_ID,
+                                         .allocsize = (size_t)lw_shape_bytes(shape),
+                                         .nn = n,
+                                         .ldn = strides,
+                                         .ndim = (size_t)shape->rank,
+                                         .elemsize = shape->element_size};
+    starpu_data_register(&handle, -1, shape->layout == LW_TENSOR ? (void *)&tensor : &ndim, operations);
+#endif
+    (void)shape, (void)operations;
+    return handle;
+}
+
+void *lw_starpu_pack_interface(starpu_data_handle_t handle, size_t *size)
+{
+    const struct starpu_data_interface_ops *operations = starpu_data_get_interface_ops(handle);
+    void *interface = starpu_data_get_interface_on_node(handle, STARPU_MAIN_RAM);
+#if IS_1_4
+    if (operations->pack_meta) {
+        void *description = NULL;
+        starpu_ssize_t count = 0;
+        operations->pack_meta(interface, &description, &count);
+        *size = (size_t)count;
+        return description;
+    }
+#endif
+    *size = operations->interface_size;
+    return memcpy(lw_resize(NULL, *size, 1), interface, *size);
+}
+
+starpu_data_handle_t lw_starpu_register_packed(struct starpu_data_interface_ops *operations,
+                                               void *description, size_t size)
+{
+    starpu_data_handle_t handle;
+#if IS_1_4
+    if (operations->pack_meta) {
+        void *interface = NULL;
+        operations->unpack_meta(&interface, description, &(starpu_ssize_t){(starpu_ssize_t)size});
+        starpu_data_register(&handle, -1, interface, operations);
+        if (operations->free_meta)
+            operations->free_meta(interface);
+        free(interface);
+        return handle;
+    }
+#endif
+    (void)size;
+    starpu_data_register(&handle, -1, description, operations);
+    return handle;
 }

@@ -2,19 +2,47 @@
 #ifndef LANEWAY_VERSIONS_H
 #define LANEWAY_VERSIONS_H
 
+#include "runtime/wire/shape.h"
+
 #include <starpu.h>
-#include <stdbool.h>
 
 /* Leaves only CPU and CUDA workers. */
 void lw_starpu_disable_other_workers(struct starpu_conf *conf);
 
 /* Whether an argument of starpu_task_insert is an access mode, to be followed by a handle. */
 bool lw_starpu_is_mode(int argument);
+/* The bits of an access mode that are mere hints. */
+int lw_starpu_mode_hints(void);
 
-/* Consumes the value of an argument that only some versions have and that means nothing here. */
-bool lw_starpu_skip_argument(int argument, va_list *arguments);
+/* Consumes the value of an argument that only some versions have, or else returns false. */
+bool lw_starpu_read_argument(struct starpu_task *task, int argument, va_list *arguments);
 
 /* The name of a feature that the task or its codelet uses and Laneway lacks, or NULL. */
 const char *lw_starpu_newer_feature(const struct starpu_task *task);
+
+/* The task's callback, or else its codelet's; and the one that runs before its dependents are released. */
+struct lw_callbacks {
+    void (*callback)(void *), (*epilogue)(void *);
+    void *epilogue_argument;
+};
+
+struct lw_callbacks lw_starpu_callbacks(const struct starpu_task *task);
+
+/* A copy of what the kernel returned, or NULL; and the same given to the program's task, which then owns it.
+ */
+void *lw_starpu_take_result(struct starpu_task *task, size_t *size);
+void lw_starpu_give_result(struct starpu_task *task, void *result, size_t size);
+
+/* Tensor and ndim handles. Reading any other interface leaves the layout LW_PACKED. */
+struct lw_region lw_starpu_read_newer(int id, const void *interface, struct lw_shape *shape);
+struct starpu_data_interface_ops *lw_starpu_newer_operations(enum lw_layout layout);
+starpu_data_handle_t lw_starpu_register_newer(const struct lw_shape *shape,
+                                              struct starpu_data_interface_ops *operations);
+
+/* The description of a handle of the program's own interface, for the caller to free, and a handle from it.
+ */
+void *lw_starpu_pack_interface(starpu_data_handle_t handle, size_t *size);
+starpu_data_handle_t lw_starpu_register_packed(struct starpu_data_interface_ops *operations,
+                                               void *description, size_t size);
 
 #endif

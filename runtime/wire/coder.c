@@ -82,6 +82,28 @@ const char *lw_code_text(struct lw_coder *coder, const char *text)
     return text;
 }
 
+const void *lw_code_block(struct lw_coder *coder, const void *bytes, size_t *size)
+{
+    *size = lw_code_number(coder, *size, UINT64_MAX);
+    if (*size > lw_coder_room(coder))
+        *size = give_up(coder);
+    if (coder->reading) {
+        bytes = coder->bytes + coder->at;
+        coder->at += *size;
+    } else if (*size) {
+        lw_code_bytes(coder, (void *)bytes, *size);
+    }
+    return bytes;
+}
+
+void lw_code_name(struct lw_coder *coder, struct lw_function_name *name)
+{
+    name->build_id = lw_code_text(coder, name->build_id);
+    name->module = lw_code_text(coder, name->module);
+    name->symbol = lw_code_text(coder, name->symbol);
+    name->offset = lw_code_number(coder, name->offset, UINT64_MAX);
+}
+
 uint64_t lw_coder_room(const struct lw_coder *coder)
 {
     return coder->reading ? coder->size - coder->at : UINT64_MAX;

@@ -4,6 +4,8 @@
 #ifndef LANEWAY_CODER_H
 #define LANEWAY_CODER_H
 
+#include "runtime/support/modules.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -19,6 +21,9 @@ uint64_t lw_code_number(struct lw_coder *coder, uint64_t value, uint64_t most);
 int64_t lw_code_near(struct lw_coder *coder, int64_t value, int64_t reference);
 const char *lw_code_text(struct lw_coder *coder, const char *text);
 void lw_code_bytes(struct lw_coder *coder, void *bytes, size_t size);
+/* Bytes with their number. Like a text, they are read in place. */
+const void *lw_code_block(struct lw_coder *coder, const void *bytes, size_t *size);
+void lw_code_name(struct lw_coder *coder, struct lw_function_name *name);
 
 /* The most items of at least one byte each that may still follow. */
 uint64_t lw_coder_room(const struct lw_coder *coder);

@@ -7,8 +7,10 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-/* A command's first byte holds its type and, for a task, which parts differ from their model. */
+/* A command's first byte holds its type and, for a task, which parts differ from their model. The highest
+ * value of the type's bits stands for all later types too, and is followed by the remainder. */
 enum {
     TYPE_BITS = 0x07,
     NEW_CODELET = 0x08,
@@ -164,15 +166,17 @@ static void code_definition(struct lw_stream *stream, struct lw_definition *defi
     definition->name = lw_code_text(coder, definition->name);
     definition->kinds = (unsigned)lw_code_number(coder, definition->kinds, (1 << LW_KINDS) - 1);
     definition->asked = (unsigned)lw_code_number(coder, definition->asked, definition->kinds);
-    for (int kind = 0; kind < LW_KINDS; kind++) {
-        if (!(definition->kinds & 1U << kind))
-            continue;
-        struct lw_function_name *function = &definition->functions[kind];
-        function->build_id = lw_code_text(coder, function->build_id);
-        function->module = lw_code_text(coder, function->module);
-        function->symbol = lw_code_text(coder, function->symbol);
-        function->offset = lw_code_number(coder, function->offset, UINT64_MAX);
-    }
+    for (int kind = 0; kind < LW_KINDS; kind++)
+        if (definition->kinds & 1U << kind)
+            lw_code_name(coder, &definition->functions[kind]);
+}
+
+static void code_call(struct lw_coder *coder, struct lw_call *call)
+{
+    lw_code_name(coder, &call->function);
+    lw_code_name(coder, &call->object);
+    call->value = lw_code_number(coder, call->value, UINT64_MAX);
+    call->workers = lw_code_block(coder, call->workers, &call->worker_count);
 }
 
 static void code_registration(struct lw_coder *coder, struct lw_registration *registration)
@@ -181,14 +185,22 @@ static void code_registration(struct lw_coder *coder, struct lw_registration *re
     registration->handle = lw_code_near(coder, registration->handle, 0);
     shape->layout = (enum lw_layout)lw_code_number(coder, shape->layout, LW_LAYOUTS - 1);
     shape->element_size = lw_code_number(coder, shape->element_size, INT64_MAX);
-    for (int i = 0; i < LW_DIMENSIONS; i++)
-        shape->extents[i] = lw_code_number(coder, shape->extents[i], UINT32_MAX);
+    if (shape->layout >= LW_NDIM)
+        shape->rank = (int)lw_code_number(coder, (uint64_t)shape->rank, LW_DIMENSIONS);
+    for (int i = 0; i < lw_shape_rank(shape); i++)
+        shape->extents[i] = (uint32_t)lw_code_number(coder, shape->extents[i], UINT32_MAX);
+    if (shape->layout == LW_PACKED)
+        shape->recipe = lw_code_block(coder, shape->recipe, &shape->recipe_size);
 }
 
 static void code_command(struct lw_stream *stream, unsigned parts, struct lw_command *command)
 {
-    unsigned opcode = (unsigned)lw_code_number(&stream->coder, command->type | parts, OPCODE_BITS);
+    struct lw_coder *coder = &stream->coder;
+    unsigned type = command->type;
+    unsigned opcode = (unsigned)lw_code_number(coder, MIN(type, TYPE_BITS) | parts, OPCODE_BITS);
     command->type = (enum lw_command_type)(opcode & TYPE_BITS);
+    if ((opcode & TYPE_BITS) == TYPE_BITS)
+        command->type += lw_code_number(coder, type - TYPE_BITS, LW_COMMAND_CALL - TYPE_BITS);
     switch (command->type) {
     case LW_COMMAND_RUN:
         code_run(stream, opcode, &command->run);
@@ -206,6 +218,9 @@ static void code_command(struct lw_stream *stream, unsigned parts, struct lw_com
     case LW_COMMAND_DROP:
         command->drop.handle = lw_code_near(&stream->coder, command->drop.handle, 0);
         command->drop.only_content = lw_code_number(&stream->coder, command->drop.only_content, 1);
+        break;
+    case LW_COMMAND_CALL:
+        code_call(coder, &command->call);
         break;
     case LW_COMMAND_PING:
     case LW_COMMAND_STOP:

@@ -14,7 +14,8 @@ enum lw_command_type {
     LW_COMMAND_REGISTER,
     LW_COMMAND_DROP,
     LW_COMMAND_PING,
-    LW_COMMAND_STOP
+    LW_COMMAND_STOP,
+    LW_COMMAND_CALL
 };
 
 /* `mode` has lw_mode's bits. */
@@ -57,6 +58,17 @@ struct lw_drop {
     bool only_content; /* the replica is stale, but will be used again */
 };
 
+/* Set-up outside any task, which the client answers with a notice. With `workers`, a flag for each of its
+ * lanes, `function` runs on those that are flagged. Without, its symbol names a call of StarPU's to make
+ * once. The argument is the client's own instance of `object` if `value` is 0 and the object has an offset.
+ */
+struct lw_call {
+    struct lw_function_name function, object;
+    uint64_t value;
+    size_t worker_count;
+    const unsigned char *workers;
+};
+
 struct lw_command {
     enum lw_command_type type;
     union {
@@ -65,6 +77,7 @@ struct lw_command {
         struct lw_definition definition;
         struct lw_registration registration;
         struct lw_drop drop;
+        struct lw_call call;
     };
 };
 

@@ -11,13 +11,21 @@ enum lw_notice_type {
     LW_PULSE_NOTICE = 200, /* struct lw_pulse, in each heartbeat for each lane */
     LW_MODULES_NOTICE,     /* text: lw_modules_list() */
     LW_FAILURE_NOTICE,     /* text: why the rank cannot start */
-    LW_FAREWELL_NOTICE     /* the client's last record */
+    LW_FAREWELL_NOTICE,    /* the client's last record */
+    LW_CALLED_NOTICE,      /* a CALL command has been carried out */
+    LW_RESULT_NOTICE       /* struct lw_result, before the task's DONE */
 };
 
 struct lw_pulse {
     struct lw_event header;
     int64_t task, start, elapsed, memory_used;
     int32_t lane, utilisation, milliwatts;
+};
+
+/* Followed by the bytes that a task returned. */
+struct lw_result {
+    struct lw_event header;
+    int64_t task, size;
 };
 
 static inline struct lw_event lw_notice(enum lw_notice_type type, int rank, size_t size)

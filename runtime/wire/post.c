@@ -6,10 +6,20 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <utlist.h>
+
+/* A transfer of a packed handle. Its receiver learns the size only when the message comes. */
+struct parcel {
+    struct lw_consignment consignment;
+    void *cookie, *bytes;
+    size_t size;
+    struct parcel *prev, *next;
+};
 
 /* Either a message to free or a transfer's cookie. */
 struct errand {
     void *message, *cookie;
+    struct parcel *parcel;
 };
 
 struct lw_post {
@@ -20,6 +30,7 @@ struct lw_post {
     struct errand *errands;
     int *ended;
     int count, capacity;
+    struct parcel *expected;
 };
 
 struct lw_post *lw_post_open(const struct lw_network *network, void (*delivered)(void *cookie, void *context),
@@ -92,37 +103,59 @@ static MPI_Datatype run_of_bytes(size_t size)
 }
 
 /* Plain bytes where the region has no gaps, which lets MPI copy it in one piece. */
-static MPI_Datatype describe(const struct lw_shape *shape, const struct lw_region *region, int *count)
+static MPI_Datatype describe_box(const struct lw_shape *shape, const struct lw_region *region, int *count)
 {
-    size_t run = shape->element_size * shape->extents[0];
-    int dimension = 1;
-    for (; dimension < LW_DIMENSIONS; dimension++) {
+    int rank = lw_shape_rank(shape);
+    size_t run = shape->element_size;
+    int dimension = 0;
+    for (; dimension < rank; dimension++) {
         if (shape->extents[dimension] > 1 && region->strides[dimension] != run)
             break;
         run *= shape->extents[dimension];
     }
-    if (dimension == LW_DIMENSIONS && run <= INT_MAX) {
+    if (dimension == rank && run <= INT_MAX) {
         *count = (int)run;
         return MPI_BYTE;
     }
     MPI_Datatype type = run_of_bytes(run);
-    for (; dimension < LW_DIMENSIONS; dimension++) {
+    for (; dimension < rank; dimension++) {
         MPI_Datatype inner = type;
         MPI_Type_create_hvector((int)shape->extents[dimension], 1, (MPI_Aint)region->strides[dimension],
                                 inner, &type);
         MPI_Type_free(&inner);
     }
     MPI_Type_commit(&type);
-    *count = 1;
     return type;
 }
 
-void lw_post_transfer(struct lw_post *post, const struct lw_consignment *consignment, void *cookie)
+/* Its displacements are addresses. */
+static MPI_Datatype describe_pieces(const struct lw_shape *shape, const struct lw_region *region)
 {
-    int count = 0;
-    MPI_Datatype type = describe(consignment->shape, &consignment->region, &count);
-    MPI_Request *request = add_errand(post, (struct errand){.cookie = cookie});
-    void *start = consignment->region.start;
+    size_t sizes[LW_PIECES];
+    MPI_Aint addresses[LW_PIECES];
+    MPI_Datatype pieces[LW_PIECES];
+    lw_shape_pieces(shape, sizes);
+    for (int i = 0; i < LW_PIECES; i++) {
+        MPI_Get_address(lw_region_piece(region, i), &addresses[i]);
+        pieces[i] = run_of_bytes(sizes[i]);
+    }
+    MPI_Datatype type;
+    MPI_Type_create_struct(LW_PIECES, (int[]){1, 1, 1}, addresses, pieces, &type);
+    for (int i = 0; i < LW_PIECES; i++)
+        MPI_Type_free(&pieces[i]);
+    MPI_Type_commit(&type);
+    return type;
+}
+
+static void post_region(struct lw_post *post, const struct lw_consignment *consignment, struct errand errand)
+{
+    const struct lw_region *region = &consignment->region;
+    bool sparse = lw_shape_is_sparse(consignment->shape);
+    int count = 1;
+    MPI_Datatype type = sparse ? describe_pieces(consignment->shape, region)
+                               : describe_box(consignment->shape, region, &count);
+    MPI_Request *request = add_errand(post, errand);
+    void *start = sparse ? MPI_BOTTOM : region->start;
     if (consignment->sending)
         MPI_Isend(start, count, type, consignment->peer, consignment->tag, post->network->data, request);
     else
@@ -131,8 +164,63 @@ void lw_post_transfer(struct lw_post *post, const struct lw_consignment *consign
         MPI_Type_free(&type);
 }
 
+static void post_parcel(struct lw_post *post, struct parcel *parcel)
+{
+    struct lw_consignment bytes = parcel->consignment;
+    bytes.shape = &(struct lw_shape){LW_VARIABLE, .element_size = parcel->size};
+    bytes.region = (struct lw_region){.start = parcel->bytes};
+    post_region(post, &bytes, (struct errand){.cookie = parcel->cookie, .parcel = parcel});
+}
+
+void lw_post_transfer(struct lw_post *post, const struct lw_consignment *consignment, void *cookie)
+{
+    const struct lw_region *region = &consignment->region;
+    if (!region->packing) {
+        post_region(post, consignment, (struct errand){.cookie = cookie});
+        return;
+    }
+    struct parcel *parcel = lw_allocate(1, sizeof *parcel);
+    *parcel = (struct parcel){*consignment, .cookie = cookie};
+    if (consignment->sending) {
+        parcel->bytes = region->packing->pack(region->start, &parcel->size);
+        post_parcel(post, parcel);
+    } else {
+        DL_APPEND(post->expected, parcel);
+    }
+}
+
+static void look_for_parcels(struct lw_post *post)
+{
+    struct parcel *parcel;
+    struct parcel *next;
+    DL_FOREACH_SAFE (post->expected, parcel, next) {
+        int found = 0;
+        MPI_Status status;
+        MPI_Iprobe(parcel->consignment.peer, parcel->consignment.tag, post->network->data, &found, &status);
+        if (!found)
+            continue;
+        MPI_Count size = 0;
+        MPI_Get_elements_x(&status, MPI_BYTE, &size);
+        parcel->size = (size_t)size;
+        parcel->bytes = parcel->consignment.region.packing->allocate(parcel->size);
+        DL_DELETE(post->expected, parcel);
+        post_parcel(post, parcel);
+    }
+}
+
+static void close_parcel(struct parcel *parcel)
+{
+    const struct lw_region *region = &parcel->consignment.region;
+    if (parcel->consignment.sending)
+        region->packing->free(parcel->bytes, parcel->size);
+    else
+        region->packing->unpack(region->start, parcel->bytes, parcel->size);
+    free(parcel);
+}
+
 bool lw_post_progress(struct lw_post *post)
 {
+    look_for_parcels(post);
     int ended = 0;
     if (post->count)
         MPI_Testsome(post->count, post->requests, &ended, post->ended, MPI_STATUSES_IGNORE);
@@ -147,6 +235,8 @@ bool lw_post_progress(struct lw_post *post)
             post->requests[kept] = post->requests[i];
             post->errands[kept++] = errand;
         } else if (errand.cookie) {
+            if (errand.parcel)
+                close_parcel(errand.parcel);
             post->delivered(errand.cookie, post->context);
             delivered = true;
         } else {
@@ -159,7 +249,7 @@ bool lw_post_progress(struct lw_post *post)
 
 bool lw_post_busy(const struct lw_post *post)
 {
-    return post->count > 0;
+    return post->count > 0 || post->expected;
 }
 
 void lw_await(MPI_Request *request)

@@ -18,10 +18,18 @@ enum {
 struct view {
     uint64_t *start;
     uint32_t nx, ny, nz, ldy, ldz;
-    uint8_t reads, writes;
+    uint8_t reads, writes, adds;
+};
+
+/* The last two are the methods of a reduction by sums. */
+enum purpose {
+    MIX,
+    CLEAR,
+    MERGE
 };
 
 struct mixture {
+    enum purpose purpose;
     uint64_t seed;
     int count;
     struct view views[MOST_BUFFERS];
@@ -46,6 +54,9 @@ static inline ANYWHERE uint64_t *element(const struct view *view, uint32_t index
 
 static inline ANYWHERE void mix(const struct mixture *mixture)
 {
+    const struct view *first = mixture->views;
+    for (uint32_t i = 0; mixture->purpose != MIX && i < size_of(first); i++)
+        *element(first, i) = mixture->purpose == MERGE ? *element(first, i) + *element(first + 1, i) : 0;
     uint64_t state = mixture->seed;
     for (const struct view *view = mixture->views; view < mixture->views + mixture->count; view++)
         for (uint32_t i = 0; view->reads && i < size_of(view); i++)
@@ -53,6 +64,9 @@ static inline ANYWHERE void mix(const struct mixture *mixture)
     for (const struct view *view = mixture->views; view < mixture->views + mixture->count; view++)
         for (uint32_t i = 0; view->writes && i < size_of(view); i++)
             *element(view, i) = state = stir(state, i);
+    for (const struct view *view = mixture->views; view < mixture->views + mixture->count; view++)
+        for (uint32_t i = 0; view->adds && i < size_of(view); i++)
+            *element(view, i) += stir(state, i);
 }
 
 #ifdef __cplusplus

@@ -1,0 +1,68 @@
+/* Copies from one handle to another, as tasks. */
+#include "runtime/api/codelets.h"
+#include "runtime/api/handles.h"
+#include "runtime/api/jobs.h"
+#include "runtime/api/outcome.h"
+#include "runtime/starpu/cuts.h"
+#include "tracing/support/error.h"
+
+#include <errno.h>
+#include <laneway.h>
+
+/* A box is copied as the one part of itself, which any lane can do. */
+static int choose_kernel(struct starpu_task *task)
+{
+    struct lw_handle *source;
+    struct lw_handle *target;
+    int error = lw_handles_admit(task->handles[0], &source);
+    if (error || (error = lw_handles_admit(task->handles[1], &target)))
+        return error;
+    const struct lw_shape *shape = &source->datum->shape;
+    if (shape->layout != target->datum->shape.layout || source->datum->bytes != target->datum->bytes)
+        return lw_fail(EINVAL, "the handles differ in interface or in size");
+    bool is_box = lw_shape_is_box(shape);
+    task->cl = (struct starpu_codelet *)(is_box ? &lw_split_codelet : &lw_copy_codelet);
+    if (is_box) {
+        struct lw_cut *cut = task->cl_arg = lw_allocate(1, sizeof *cut);
+        cut->run = (uint64_t)source->datum->bytes;
+        task->cl_arg_size = sizeof *cut;
+        task->cl_arg_free = 1;
+    }
+    return 0;
+}
+
+static int copy(starpu_data_handle_t target, starpu_data_handle_t source, bool waits,
+                void (*callback)(void *), void *argument)
+{
+    if (!lw_front_cluster())
+        return -EINVAL;
+    struct starpu_task *task = starpu_task_create();
+    task->nbuffers = 2;
+    task->handles[0] = source;
+    task->handles[1] = target;
+    task->modes[0] = STARPU_R;
+    task->modes[1] = STARPU_W;
+    task->synchronous = waits;
+    task->callback_func = callback;
+    task->callback_arg = argument;
+    lw_front_lock();
+    int error = choose_kernel(task);
+    lw_front_unlock();
+    if (error || (error = lw_jobs_submit(task)))
+        lw_jobs_destroy(task);
+    return error;
+}
+
+int laneway_data_cpy(starpu_data_handle_t target, starpu_data_handle_t source, int asynchronous,
+                     void (*callback)(void *), void *argument)
+{
+    return lw_outcome(__func__, copy(target, source, !asynchronous, callback, argument));
+}
+
+int laneway_data_dup_ro(starpu_data_handle_t *target, starpu_data_handle_t source, int asynchronous)
+{
+    if (!target || !source)
+        return lw_outcome(__func__, lw_fail(EINVAL, "a handle is NULL"));
+    starpu_data_register_same(target, source);
+    return lw_outcome(__func__, copy(*target, source, !asynchronous, NULL, NULL));
+}

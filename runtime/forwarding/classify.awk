@@ -1,0 +1,26 @@
+# Reads calls.list, then nm's list of StarPU's functions. Prints a macro call for each one that is not kept.
+FNR == NR {
+    if ($1 ~ /^(#|$)/)
+        next
+    first = $1 == "alias" || $1 == "lend" ? 3 : 2
+    for (field = first; field <= NF; field++) {
+        pattern[++count] = "^starpu_" $field "$"
+        gsub(/\*/, ".*", pattern[count])
+        action[count] = $1
+        target[count] = first == 3 ? $2 : $field
+    }
+    next
+}
+
+$2 == "T" && $3 ~ /^f?starpu_[A-Za-z0-9_]*$/ {
+    for (rule = 1; rule <= count && $3 !~ pattern[rule]; rule++)
+        ;
+    if (rule > count)
+        print "REFUSE(" $3 ")"
+    else if (action[rule] == "ignore")
+        print "IGNORE(" $3 ")"
+    else if (action[rule] == "lend")
+        print "LEND(" $3 ", " target[rule] ")"
+    else if (action[rule] != "keep")
+        print "FORWARD(" $3 ", laneway_" target[rule] ")"
+}

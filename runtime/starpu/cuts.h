@@ -1,0 +1,25 @@
+/* The kernels that copy between a box and its parts. A task's first buffer is the whole, the others are
+ * parts, and its argument is an array of cuts, one for each part. */
+#ifndef LANEWAY_CUTS_H
+#define LANEWAY_CUTS_H
+
+#include "runtime/wire/shape.h"
+
+#include <starpu.h>
+
+/* Where a part lies in a copy of the whole that has no gaps: runs of bytes, repeated along some dimensions.
+ */
+struct lw_cut {
+    uint64_t offset, run, rank;
+    uint64_t counts[LW_DIMENSIONS], strides[LW_DIMENSIONS];
+};
+
+/* From the places of both in the program's memory. False unless both are boxes, one within the other. */
+bool lw_cut_find(const struct lw_shape *whole, const struct lw_region *whole_region,
+                 const struct lw_shape *part, const struct lw_region *part_region, struct lw_cut *cut);
+
+extern const struct starpu_codelet lw_split_codelet, lw_gather_codelet;
+/* Copies its first buffer to its second, of any layout, on a core. It takes no argument. */
+extern const struct starpu_codelet lw_copy_codelet;
+
+#endif

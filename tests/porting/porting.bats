@@ -1,0 +1,71 @@
+load ../support/common
+
+setup() {
+    export LANEWAY_TRACE=run LANEWAY_CUDA_LANES=0 LANEWAY_CPU_LANES=1 STARPU_NCUDA=0 STARPU_NOPENCL=0
+}
+
+DATA=(sparse dimensions custom acquires discards blocks reduction)
+TASKS=(tags dependencies callbacks commuting returns implementations set-up)
+
+report() {
+    laneway-trace report run --json | jq -e "$1"
+}
+
+refuses() {
+    run ! ranks 2 ported "$1"
+    [[ $output == *"laneway: error: $2"* ]]
+}
+
+@test "StarPU itself does what the cases expect" {
+    STARPU_NCPU=2 unported "${DATA[@]}" "${TASKS[@]}"
+}
+
+@test "every interface, acquire and partition keeps its meaning across clients" {
+    ranks 4 ported "${DATA[@]}"
+    laneway-trace check run
+}
+
+@test "dependencies, callbacks and set-up keep their meaning across clients" {
+    ranks 3 ported "${TASKS[@]}"
+    laneway-trace check run
+}
+
+@test "a ported program also runs alone" {
+    LANEWAY_CPU_LANES=2 ported "${DATA[@]}" "${TASKS[@]}"
+}
+
+@test "writing blocks and reading the whole does not pass through the server" {
+    ranks 3 ported blocks
+    report '.bytes | .server_to_client == 8 and .client_to_server == 8 and .client_to_client >= 4 * 16384'
+}
+
+@test "partial results are merged among the clients, and only the sum goes to the server" {
+    ranks 5 ported reduction
+    report '.bytes | .client_to_server == 8 and .client_to_client >= 3 * 8'
+}
+
+@test "a handle over 2 GiB travels" {
+    (($(awk '/MemAvailable/ { print $2 }' /proc/meminfo) > 6000000)) || skip "needs 6 GB of memory"
+    ranks 2 ported huge
+}
+
+@test "workers are the cluster's lanes" {
+    run -0 --separate-stderr ranks 3 ported names
+    [[ $output == "CPU 0 (rank 1 on $(hostname))"$'\n'"CPU 1 (rank 2 on $(hostname))" ]]
+}
+
+@test "what cannot work ends the run, and names the function" {
+    refuses contexts "starpu_sched_ctx_create is not supported"
+    refuses nested "starpu_task_submit: it was called in a kernel"
+    refuses set-up-with-pointer "starpu_execute_on_each_worker: its argument points to"
+    refuses unpackable "starpu_task_insert: a task of \"exclaim\" is refused: buffer 0: its interface has no pack_data"
+    refuses reads-discarded "starpu_task_submit: a task of \"append\" is refused: buffer 0: it is read, but nothing"
+}
+
+@test "every interface passes through a GPU, and its properties reach the server" {
+    needs_gpu
+    unset STARPU_NCUDA
+    LANEWAY_CUDA_LANES=1 run -0 --separate-stderr ranks 3 ported "${DATA[@]}" "${TASKS[@]}" names
+    nvidia-smi -L | grep -F "${lines[-1]}"
+    laneway-trace check run
+}
