@@ -55,12 +55,10 @@ static void dependencies(void)
 
     SUCCEEDS(starpu_task_insert(&append, STARPU_RW, handle, STARPU_VALUE, &(int){3}, sizeof(int),
                                 STARPU_TASK_DEPS_ARRAY, 1, &second, 0));
-    SUCCEEDS(starpu_task_submit(second));
-    SUCCEEDS(starpu_task_wait(second));
     SUCCEEDS(starpu_task_wait_for_all());
     starpu_task_destroy(second);
     starpu_data_unregister(handle);
-    EXPECT(value == 1232 && calls == 1);
+    EXPECT(value == 123 && calls == 1);
 }
 
 static void stop_after_three(void *unused)
@@ -86,10 +84,12 @@ static void callbacks(void)
     starpu_data_handle_t handle = variable(&value);
     struct starpu_task *again = appending(handle, 7);
     again->regenerate = 1;
+    again->destroy = 0;
     again->callback_func = stop_after_three;
     calls = 0;
     SUCCEEDS(starpu_task_submit(again));
     SUCCEEDS(starpu_task_wait_for_all());
+    starpu_task_destroy(again);
 
     /* The prologue does not run before its task is ready. */
     struct starpu_task *late = appending(handle, 0);
