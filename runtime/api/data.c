@@ -2,7 +2,7 @@
 
 #include "runtime/api/outcome.h"
 #include "runtime/api/views.h"
-#include "tracing/support/error.h"
+#include "runtime/support/fatal.h"
 
 #include <errno.h>
 #include <laneway.h>
@@ -285,4 +285,24 @@ static int fetch(starpu_data_handle_t starpu, bool waits)
 int laneway_data_fetch_on_node(starpu_data_handle_t handle, unsigned node, unsigned async)
 {
     return lw_outcome(__func__, fetch(handle, node == STARPU_MAIN_RAM && !async));
+}
+
+static void refuse_in_kernel(const char *call)
+{
+    if (starpu_worker_get_id() >= 0)
+        lw_require(lw_outcome(
+            call, lw_fail(ENOTSUP, "what the program noted on a handle does not travel to a kernel")));
+}
+
+void *laneway_data_get_user_data(starpu_data_handle_t handle)
+{
+    refuse_in_kernel(__func__);
+    return starpu_data_get_user_data(handle);
+}
+
+unsigned laneway_data_get_coordinates_array(starpu_data_handle_t handle, unsigned dimensions,
+                                            int coordinates[])
+{
+    refuse_in_kernel(__func__);
+    return starpu_data_get_coordinates_array(handle, dimensions, coordinates);
 }

@@ -135,7 +135,7 @@ int lw_front_unmark(void)
     return 0;
 }
 
-void lw_front_await(bool (*satisfied)(const void *context), const void *context, struct lw_wait_event *wait)
+static void block(bool (*satisfied)(const void *context), const void *context, struct lw_wait_event *wait)
 {
     struct waiter waiter = {satisfied, context, .wait = wait};
     if (wait) {
@@ -148,10 +148,26 @@ void lw_front_await(bool (*satisfied)(const void *context), const void *context,
         pthread_cond_wait(&waiter.wake, &front.lock);
     DL_DELETE(front.waiters, &waiter);
     pthread_cond_destroy(&waiter.wake);
+}
+
+static void note_wait(struct lw_wait_event *wait)
+{
     if (wait) {
         wait->end = lw_now();
         lw_front_note(&wait->header);
     }
+}
+
+void lw_front_await(bool (*satisfied)(const void *context), const void *context, struct lw_wait_event *wait)
+{
+    block(satisfied, context, wait);
+    note_wait(wait);
+}
+
+/* The value of a partitioned handle arrives as its parts, and the wait is for the last of them. */
+static int64_t awaited_handle(const struct lw_operation *operation, int64_t own)
+{
+    return operation->arrival ? operation->arrival : own;
 }
 
 void lw_front_wake(void)
@@ -185,7 +201,10 @@ void lw_front_carry_out(struct lw_operation *operation, struct lw_wait_event *wa
     lw_front_hand_over(operation);
     if (wait && operation->type == LW_OPERATION_TASK)
         wait->task = front.submitted;
-    lw_front_await(has_ended, &ending, wait);
+    block(has_ended, &ending, wait);
+    if (wait && wait->handle)
+        wait->handle = awaited_handle(operation, wait->handle);
+    note_wait(wait);
     operation->ending = NULL;
 }
 
@@ -301,7 +320,7 @@ static void note_cause(const struct lw_operation *operation)
         thread.cause = cause;
     } else if (operation->type == LW_OPERATION_ACQUIRE) {
         cause.reason = LW_WAIT_ACQUIRE;
-        cause.handle = operation->uses->datum->id;
+        cause.handle = awaited_handle(operation, operation->uses->datum->id);
         cause.version = operation->uses->version;
         cause.mode = operation->uses->mode;
         thread.cause = cause;

@@ -113,6 +113,11 @@ LANEWAY_API int laneway_data_cpy(starpu_data_handle_t target, starpu_data_handle
 LANEWAY_API int laneway_data_dup_ro(starpu_data_handle_t *target, starpu_data_handle_t source,
                                     int asynchronous);
 
+/* What the program noted on a handle stays on the server, so in a kernel these end the run. */
+LANEWAY_API void *laneway_data_get_user_data(starpu_data_handle_t handle);
+LANEWAY_API unsigned laneway_data_get_coordinates_array(starpu_data_handle_t handle, unsigned dimensions,
+                                                        int coordinates[]);
+
 /* For STARPU_REDUX. Partial results are merged by tasks, in a tree, at the handle's next other access. */
 LANEWAY_API void laneway_data_set_reduction_methods(starpu_data_handle_t handle,
                                                     struct starpu_codelet *redux_cl,

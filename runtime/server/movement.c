@@ -213,6 +213,15 @@ static void adopt(struct lw_engine *engine, struct lw_datum *datum)
     datum->made_on = LW_CPU;
 }
 
+static const struct lw_datum *last_to_arrive(const struct lw_operation *operation)
+{
+    const struct lw_datum *last = operation->uses->datum;
+    for (const struct lw_use *use = operation->uses; use < operation->uses + operation->use_count; use++)
+        if (use->errands & LW_FETCH && use->datum->arrived_at > last->arrived_at)
+            last = use->datum;
+    return last;
+}
+
 /* An acquire keeps the lock on its first handle until the release, and an unregistration for good. */
 static void proceed(struct lw_engine *engine, struct lw_operation *operation)
 {
@@ -221,9 +230,15 @@ static void proceed(struct lw_engine *engine, struct lw_operation *operation)
         DL_APPEND(obstacle->acquires, operation);
         return;
     }
+    const struct lw_datum *last = last_to_arrive(operation);
+    operation->arrival = last->arrived_at > operation->time ? last->arrived_as : 0;
     for (size_t i = operation->type != LW_OPERATION_VISIT; i < operation->use_count; i++) {
-        if (operation->uses[i].errands & LW_ADOPT)
-            adopt(engine, operation->uses[i].datum);
+        struct lw_datum *datum = operation->uses[i].datum;
+        if (operation->uses[i].errands & LW_ADOPT) {
+            adopt(engine, datum);
+            datum->arrived_at = last->arrived_at;
+            datum->arrived_as = last->arrived_as;
+        }
         lw_order_unlock(&engine->order, &operation->uses[i]);
     }
     if (operation->type == LW_OPERATION_UNREGISTER)
@@ -260,8 +275,11 @@ void lw_movement_end(struct lw_engine *engine, int64_t id, bool receiving)
     struct lw_datum *datum = transfer->datum;
     if ((receiving ? transfer->destination : transfer->source) == LW_SERVER_NODE) {
         datum->server_transfers--;
-        if (receiving)
+        if (receiving) {
             lw_copies_add(&datum->copies, LW_SERVER_NODE);
+            datum->arrived_at = engine->now;
+            datum->arrived_as = datum->id;
+        }
     }
     if (--transfer->open_ends == 0) {
         datum->transfers--;

@@ -46,6 +46,8 @@ struct lw_datum {
     uint32_t version;
     int running, running_writers, transfers, server_transfers;
     struct lw_operation *acquires; /* and visits: admitted, and waiting for that work */
+    /* server: when its value last reached the program's memory, and as which handle: itself or a relative */
+    int64_t arrived_at, arrived_as;
     /* server: when and on which kind of lane placement expects its current version */
     int64_t ready_at;
     enum lw_lane_kind made_on;
@@ -121,6 +123,7 @@ struct lw_operation {
         struct lw_task task;
         struct lw_codelet *codelet;
         bool declined;
+        int64_t arrival; /* the handle whose transfer an acquire or its like waited for last, or 0 */
         struct {
             struct lw_call command; /* its `workers` are by lane of the cluster */
             bool once;              /* on each client, not on each lane */

@@ -370,6 +370,23 @@ static void blocks_then_whole(void)
     EXPECT(sum == LENGTH / PARTS * 120L);
 }
 
+static void gather_large_parts(void)
+{
+    const uint32_t length = 16 << 20;
+    struct starpu_codelet filling = {
+        .name = "grow", .cpu_funcs = {grow_last}, .nbuffers = 1, .modes = {STARPU_W}};
+    long *values = malloc(length * sizeof *values);
+    starpu_data_handle_t whole;
+    starpu_vector_data_register(&whole, STARPU_MAIN_RAM, (uintptr_t)values, length, sizeof *values);
+    starpu_data_partition(whole, &(struct starpu_data_filter){starpu_vector_filter_block, .nchildren = 4});
+    for (unsigned i = 0; i < 4; i++)
+        SUCCEEDS(starpu_task_insert(&filling, STARPU_W, starpu_data_get_child(whole, i), 0));
+    SUCCEEDS(starpu_task_wait_for_all());
+    starpu_data_unpartition(whole, STARPU_MAIN_RAM);
+    starpu_data_unregister(whole);
+    free(values);
+}
+
 static void clear(void *buffers[], void *unused)
 {
     (void)unused;
@@ -412,5 +429,6 @@ const struct ported_case data_cases[] = {{"sparse", sparse},
                                          {"discards", discards},
                                          {"reads-discarded", reads_discarded},
                                          {"blocks", blocks_then_whole},
+                                         {"gather", gather_large_parts},
                                          {"reduction", reduction},
                                          {0}};

@@ -200,7 +200,22 @@ static void nested(void)
     starpu_task_insert(&codelet, STARPU_TASK_SYNCHRONOUS, 1, 0);
 }
 
-const struct ported_case task_cases[] = {{"tags", tags},           {"dependencies", dependencies},
-                                         {"callbacks", callbacks}, {"commuting", commuting},
-                                         {"returns", returns},     {"implementations", implementations},
-                                         {"nested", nested},       {0}};
+static void read_user_data(void *buffers[], void *arguments)
+{
+    (void)buffers, (void)arguments;
+    starpu_data_get_user_data(starpu_task_get_current()->handles[0]);
+}
+
+static void user_data(void)
+{
+    long value = 0;
+    starpu_data_handle_t handle = variable(&value);
+    starpu_data_set_user_data(handle, &value);
+    EXPECT(starpu_data_get_user_data(handle) == &value);
+    tour(read_user_data, handle);
+}
+
+const struct ported_case task_cases[] = {
+    {"tags", tags},           {"dependencies", dependencies}, {"callbacks", callbacks},
+    {"commuting", commuting}, {"returns", returns},           {"implementations", implementations},
+    {"nested", nested},       {"user-data", user_data},       {0}};

@@ -44,6 +44,11 @@ refuses() {
     report '.bytes | .client_to_server == 8 and .client_to_client >= 3 * 8'
 }
 
+@test "the report charges the wait for an unpartition to the network" {
+    ranks 3 ported gather
+    report '.critical_path_s | .network > .dispatch'
+}
+
 @test "a handle over 2 GiB travels" {
     (($(awk '/MemAvailable/ { print $2 }' /proc/meminfo) > 6000000)) || skip "needs 6 GB of memory"
     ranks 2 ported huge
@@ -57,6 +62,7 @@ refuses() {
 @test "what cannot work ends the run, and names the function" {
     refuses contexts "starpu_sched_ctx_create is not supported"
     refuses nested "starpu_task_submit: it was called in a kernel"
+    refuses user-data "starpu_data_get_user_data: what the program noted"
     refuses set-up-with-pointer "starpu_execute_on_each_worker: its argument points to"
     refuses unpackable "starpu_task_insert: a task of \"exclaim\" is refused: buffer 0: its interface has no pack_data"
     refuses reads-discarded "starpu_task_submit: a task of \"append\" is refused: buffer 0: it is read, but nothing"
