@@ -82,6 +82,7 @@ runtime_liblaneway_la_SOURCES = \
 	runtime/api/partitions.c \
 	runtime/api/reductions.c runtime/api/reductions.h \
 	runtime/api/removal.c runtime/api/removal.h \
+	runtime/api/rounds.c runtime/api/rounds.h \
 	runtime/api/session.c \
 	runtime/api/set_up.c \
 	runtime/api/submit.c runtime/api/submit.h \

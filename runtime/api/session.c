@@ -4,6 +4,7 @@
 #include "runtime/api/jobs.h"
 #include "runtime/api/outcome.h"
 #include "runtime/api/removal.h"
+#include "runtime/api/rounds.h"
 #include "runtime/api/workers.h"
 #include "runtime/client/client.h"
 #include "tracing/support/error.h"
@@ -47,12 +48,14 @@ static void close_journal(struct lw_journal *journal)
 static void on_exit_without_shutdown(int status, void *unused)
 {
     (void)unused;
-    if (!session.running || getpid() != session.process)
+    if (getpid() != session.process)
         return;
-    if (status == 0 && pthread_equal(pthread_self(), session.thread)) {
+    if (session.running && status == 0 && pthread_equal(pthread_self(), session.thread)) {
         lw_warn("the program ended without calling laneway_shutdown");
         laneway_shutdown();
     }
+    if (!session.running)
+        lw_rounds_end();
 }
 
 static int start(MPI_Comm comm, const struct starpu_conf *conf)
@@ -81,7 +84,13 @@ static int start(MPI_Comm comm, const struct starpu_conf *conf)
 
 int laneway_init(struct starpu_conf *conf)
 {
+    if (lw_errors_are_fatal() && !session.running)
+        lw_rounds_begin(conf);
     int error = start(MPI_COMM_NULL, conf);
+    for (struct starpu_conf next; !error && session.served && lw_rounds_await(&next);)
+        error = start(MPI_COMM_NULL, &next);
+    if (error && !session.running)
+        lw_rounds_stop();
     if (error && session.site.network.rank == 0 && lw_errors_are_fatal())
         fprintf(stderr, "laneway: error: starpu_init: %s\n", lw_error());
     if (session.site.network.rank == 0)

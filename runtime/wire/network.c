@@ -71,6 +71,13 @@ static void end_mpi(void)
     started_here = false;
 }
 
+int lw_network_start_mpi(void)
+{
+    int error = start_mpi();
+    started_here = false;
+    return error;
+}
+
 int lw_network_open(struct lw_network *network, MPI_Comm parent)
 {
     int error = start_mpi();

@@ -18,4 +18,7 @@ void *lw_network_gather(const struct lw_network *network, const void *bytes, siz
 /* The first line of the MPI library's description, for the caller to free. */
 char *lw_network_library(void);
 
+/* Starts MPI as lw_network_open would, but for the caller to end. */
+int lw_network_start_mpi(void);
+
 #endif

@@ -52,13 +52,22 @@ static void names(void)
 #endif
 }
 
+static void restart(void)
+{
+    struct starpu_conf conf;
+    starpu_shutdown();
+    starpu_conf_init(&conf);
+    conf.ncpus = 2;
+    conf.sched_policy_name = "eager";
+    SUCCEEDS(starpu_init(&conf));
+    printf("%u lanes\n", starpu_cpu_worker_get_count());
+}
+
 static void contexts(void)
 {
     starpu_sched_ctx_create(NULL, -1, "context", 0);
 }
 
-const struct ported_case lane_cases[] = {{"set-up", set_up},
-                                         {"set-up-with-pointer", set_up_with_pointer},
-                                         {"names", names},
-                                         {"contexts", contexts},
-                                         {0}};
+const struct ported_case lane_cases[] = {{"set-up", set_up},     {"set-up-with-pointer", set_up_with_pointer},
+                                         {"names", names},       {"restart", restart},
+                                         {"contexts", contexts}, {0}};

@@ -59,6 +59,12 @@ refuses() {
     [[ $output == "CPU 0 (rank 1 on $(hostname))"$'\n'"CPU 1 (rank 2 on $(hostname))" ]]
 }
 
+@test "a program may start StarPU again, with other settings" {
+    unset LANEWAY_CPU_LANES
+    LANEWAY_TRACE=off run -0 --separate-stderr ranks 3 ported tags restart tags restart reduction
+    [[ $output == $'4 lanes\n4 lanes' ]]
+}
+
 @test "what cannot work ends the run, and names the function" {
     refuses contexts "starpu_sched_ctx_create is not supported"
     refuses nested "starpu_task_submit: it was called in a kernel"
