@@ -55,16 +55,28 @@ static void list_cores(struct lw_host *host)
             host->cores[host->core_count++] = core;
 }
 
-struct lw_host *lw_host_open(void)
+static hwloc_topology_t load_topology(enum hwloc_type_filter_e devices)
 {
     hwloc_topology_t topology;
     hwloc_topology_init(&topology);
-    hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
-    if (hwloc_topology_load(topology)) {
-        lw_fail(errno, "hwloc cannot read this host's topology: %m");
+    hwloc_topology_set_io_types_filter(topology, devices);
+    if (!hwloc_topology_load(topology))
+        return topology;
+    lw_fail(errno, "hwloc cannot read this host's topology: %m");
+    hwloc_topology_destroy(topology);
+    return NULL;
+}
+
+struct lw_host *lw_host_open(void)
+{
+    /* Ranks cannot scan the PCI bus at the same time, and with one NUMA node it has nothing to tell. */
+    hwloc_topology_t topology = load_topology(HWLOC_TYPE_FILTER_KEEP_NONE);
+    if (topology && hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_NUMANODE) > 1) {
         hwloc_topology_destroy(topology);
-        return NULL;
+        topology = load_topology(HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
     }
+    if (!topology)
+        return NULL;
     struct lw_host *host = lw_allocate(1, sizeof *host);
     *host = (struct lw_host){.topology = topology, .mask = hwloc_bitmap_alloc()};
     read_mask(host);

@@ -55,6 +55,24 @@ int lw_starpu_configure(struct starpu_conf *own, const struct starpu_conf *conf,
     return 0;
 }
 
+/* StarPU has hwloc scan every device, which ranks cannot do at the same time, though only GPU workers need
+ * it. */
+static int init_without_devices(struct starpu_conf *own)
+{
+    const char *name = "HWLOC_COMPONENTS";
+    char *before = getenv(name) ? lw_format("%s", getenv(name)) : NULL;
+    char *components = lw_format("-pci,-linux:io,-opencl,-cuda,-nvml,-gl,%s", before ? before : "");
+    setenv(name, components, 1);
+    int error = starpu_init(own);
+    if (before)
+        setenv(name, before, 1);
+    else
+        unsetenv(name);
+    free(components);
+    free(before);
+    return error;
+}
+
 int lw_starpu_start(struct starpu_conf *own, const int lanes[LW_KINDS], const struct lw_device *devices,
                     const char *name)
 {
@@ -73,7 +91,7 @@ int lw_starpu_start(struct starpu_conf *own, const int lanes[LW_KINDS], const st
     setenv("STARPU_HOSTNAME", name, 1);
     setenv("STARPU_WORKERS_NOBIND", "1", 1);
     setenv("STARPU_SILENT", "1", 0);
-    int error = starpu_init(own);
+    int error = lanes[LW_CUDA] ? starpu_init(own) : init_without_devices(own);
     unsetenv("STARPU_WORKERS_NOBIND");
     if (error)
         return lw_fail(-error, "StarPU does not start: %s", strerror(-error));
