@@ -147,6 +147,8 @@ static int64_t ready_at(struct lw_placement *placement, const struct lw_datum *d
 /* When the task's inputs can be at the pool, and how long moving them keeps links and threads busy. */
 struct inputs {
     int64_t ready, moving;
+    struct lw_pool *gpus; /* for a CPU pool: one that some inputs are on, and the time to copy those */
+    int64_t copying;
     bool uprooted; /* it writes a handle that another client wrote last */
 };
 
@@ -168,6 +170,10 @@ static void add_input(struct lw_placement *placement, const struct lw_datum *dat
                                          : (datum->made_on == LW_CUDA) + (pool->kind == LW_CUDA);
     if (crossings)
         ready += crossings * (DEVICE_LINK.latency + time_on(&DEVICE_LINK, datum->bytes));
+    if (datum->made_on == LW_CUDA && pool->kind == LW_CPU) {
+        inputs->gpus = placement->of_node[origin][LW_CUDA];
+        inputs->copying += DEVICE_LINK.latency + time_on(&DEVICE_LINK, datum->bytes);
+    }
     inputs->ready = MAX(inputs->ready, ready);
 }
 
@@ -184,6 +190,19 @@ static struct inputs inputs_at(struct lw_placement *placement, const struct lw_o
             inputs.uprooted |= copies->holders[0] != pool->node;
     }
     return inputs;
+}
+
+/* A core may finish a short task before a busy GPU gets round to it, but the GPU gains nothing if it takes
+ * longer to give up the inputs. */
+static bool leaving_gpu_pays(const struct search *search, const struct inputs *inputs)
+{
+    const struct lw_task *task = &search->task->task;
+    const struct lw_pool *gpus = inputs->gpus;
+    if (!gpus || !(search->kinds & 1U << LW_CUDA) ||
+        task->codelet->verdicts[gpus->node][LW_CUDA] != LW_ELIGIBLE)
+        return true;
+    struct lw_cost_query query = {gpus->index, LW_CUDA, search->query.work, search->query.now};
+    return inputs->copying < lw_costs_predict(task->codelet->costs, &query, false).time;
 }
 
 static bool consider(struct lw_placement *placement, struct search *search, struct lw_pool *pool)
@@ -208,6 +227,9 @@ static bool consider(struct lw_placement *placement, struct search *search, stru
     /* Unless the pool has had time to spare, the newcomer will push out one of its own tasks, for no gain. */
     if (inputs.uprooted)
         score += cost.time / 4 + MAX(cost.time - pool->gaps - MAX(inputs.ready - lane_free, 0), 0);
+
+    if (!leaving_gpu_pays(search, &inputs))
+        score += INT64_MAX / 4;
 
     if (!search->best.pool || score < search->score) {
         search->best = (struct lw_choice){pool, cost, MAX(pool->earliest, inputs.ready)};

@@ -203,6 +203,27 @@ static void cores_never_hold_up_a_gpu(void **state)
     }
 }
 
+/* Short tasks take as long on a core, and alternate with long ones that only suit the GPU. */
+static int64_t short_or_gpu_sized(int client, enum lw_lane_kind kind, double flops, int64_t now)
+{
+    return flops < MILLISECOND ? (int64_t)flops : gpu_sized(client, kind, flops, now);
+}
+
+static void short_tasks_stay_with_their_large_data_on_a_busy_gpu(void **state)
+{
+    (void)state;
+    struct stand_in *run =
+        stand_in_create(&(struct stand_in_setup){1, 4, 1, .link = FAST_LINK, .duration = short_or_gpu_sized});
+    stand_in_register(run, 8, 10000000);
+    for (int step = 0; step < 20; step++) {
+        submit_chains(run, 8, 1, 2 * MILLISECOND);
+        submit_chains(run, 8, 1, 0.005 * MILLISECOND);
+    }
+    stand_in_wait(run);
+    assert_int_equal(run->tallies[1].tasks[LW_CPU], 0);
+    stand_in_destroy(run);
+}
+
 static void cores_join_in_where_they_are_as_fast_as_the_gpu(void **state)
 {
     (void)state;
@@ -278,6 +299,7 @@ int main(void)
         cmocka_unit_test(a_wide_stencil_keeps_its_lanes_busy),
         cmocka_unit_test(data_stays_where_moving_it_would_not_pay),
         cmocka_unit_test(cores_never_hold_up_a_gpu),
+        cmocka_unit_test(short_tasks_stay_with_their_large_data_on_a_busy_gpu),
         cmocka_unit_test(cores_join_in_where_they_are_as_fast_as_the_gpu),
         cmocka_unit_test(tasks_for_one_lane_do_not_block_those_behind_them),
         cmocka_unit_test(a_large_handle_spreads_along_a_tree),
