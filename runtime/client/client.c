@@ -13,6 +13,7 @@
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
 
+#include <sys/param.h>
 #include <utlist.h>
 
 enum {
@@ -43,6 +44,7 @@ struct lw_client {
     struct lw_pulses *pulses;
     struct lw_events events; /* the next report, less its first record */
     int64_t reports, reported, pulsed, busy;
+    int64_t last_end, interval; /* when a task last ended, and the usual time between two */
     int tasks, unreported;
     unsigned turns;
     bool dismissed;
@@ -210,6 +212,31 @@ static bool replay(struct lw_client *client)
     return true;
 }
 
+/* A lane that ends a task rings. Until then busy lanes need nothing, but a peer may need a large send moved
+ * along. */
+static int64_t slack(const struct lw_client *client, int64_t now)
+{
+    const struct lw_seating *seating = &client->site->seating;
+    if (seating->communication_core >= 0)
+        return 0;
+    for (int worker = 0; worker < lw_seating_lane_count(seating); worker++)
+        if (!lw_tasks_occupant(worker).task)
+            return 0;
+    int64_t running = now - client->last_end;
+    return MAX(client->interval / 8, MIN(running, MAX(client->interval / 2, running / 8)));
+}
+
+static bool has_free_core(const struct lw_client *client)
+{
+    const struct lw_seating *seating = &client->site->seating;
+    if (seating->communication_core >= 0 || seating->oversubscribed)
+        return false;
+    for (int worker = seating->lanes[LW_CUDA]; worker < lw_seating_lane_count(seating); worker++)
+        if (!lw_tasks_occupant(worker).task && !lw_idling_has_ready_task(worker))
+            return true;
+    return false;
+}
+
 static bool may_rest(const struct lw_client *client, int64_t now)
 {
     const struct lw_seating *seating = &client->site->seating;
@@ -235,10 +262,10 @@ static void keep_server_informed(struct lw_client *client, bool idle, int64_t no
     }
 }
 
-enum lw_activity lw_client_turn(struct lw_client *client)
+struct lw_activity lw_client_turn(struct lw_client *client)
 {
     if (client->dismissed && !client->batches)
-        return LW_QUIET;
+        return (struct lw_activity){0};
     bool worked = lw_transfers_post(&client->transfers);
     worked |= lw_post_progress(client->transfers.post);
     int ended = lw_tasks_collect(&client->events);
@@ -249,7 +276,7 @@ enum lw_activity lw_client_turn(struct lw_client *client)
         worked |= receive_batch(client);
     worked |= replay(client);
     if (client->dismissed)
-        return LW_WORKED;
+        return (struct lw_activity){.worked = true};
 
     int64_t now = lw_now();
     bool idle = !client->tasks && !client->transfers.open && !client->batches;
@@ -258,9 +285,14 @@ enum lw_activity lw_client_turn(struct lw_client *client)
         client->busy = now;
     else if (may_rest(client, now))
         lw_starpu_rest(true);
+    if (ended) {
+        client->interval = (client->interval + MIN(now - client->last_end, LW_SECOND) / ended) / 2;
+        client->last_end = now;
+    }
     if (worked)
-        return LW_WORKED;
-    return client->events.size || lw_post_busy(client->transfers.post) ? LW_TRANSFERRING : LW_QUIET;
+        return (struct lw_activity){.worked = true};
+    return (struct lw_activity){false, client->events.size || lw_post_busy(client->transfers.post),
+                                client->transfers.open && has_free_core(client), slack(client, now)};
 }
 
 void lw_client_serve(const struct lw_site *site)

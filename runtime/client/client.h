@@ -12,7 +12,7 @@ struct lw_client;
 struct lw_client *lw_client_create(const struct lw_site *site, struct lw_doorbell *doorbell);
 void lw_client_destroy(struct lw_client *client);
 
-enum lw_activity lw_client_turn(struct lw_client *client);
+struct lw_activity lw_client_turn(struct lw_client *client);
 
 /* Makes a client and drives it on this thread until the server dismisses it. */
 void lw_client_serve(const struct lw_site *site);

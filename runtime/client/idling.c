@@ -8,6 +8,7 @@
 
 /* StarPU has chores of its own for idle workers, such as allocating memory, and cannot ring for them. */
 static const int64_t CHORE_INTERVAL = 200 * LW_MICROSECOND;
+static const int64_t HAND_OVER_TIME = 10 * LW_MICROSECOND;
 static const int64_t LONGEST_SLEEP = 4 * LW_MILLISECOND;
 
 static struct {
@@ -20,10 +21,16 @@ static struct {
 } idling;
 
 static _Thread_local int64_t idle_since;
+static _Thread_local bool looked_in_vain;
+
+bool lw_idling_has_ready_task(int worker)
+{
+    return idling.ready > 0 || idling.pinned[worker] > 0;
+}
 
 static bool has_work(int worker)
 {
-    return idling.ready > 0 || idling.pinned[worker] > 0 || idling.stopped;
+    return lw_idling_has_ready_task(worker) || idling.stopped;
 }
 
 static unsigned on_idle(void *unused)
@@ -31,8 +38,14 @@ static unsigned on_idle(void *unused)
     (void)unused;
     int worker = starpu_worker_get_id();
     unsigned rings = lw_doorbell_rings(&idling.doorbell);
-    if (has_work(worker))
+    if (has_work(worker)) {
+        /* A task is announced just before StarPU queues it. Waking may have taken the core from the thread
+         * that is about to. */
+        if (!idling.own_cores && !idling.stopped && looked_in_vain)
+            lw_sleep(HAND_OVER_TIME);
+        looked_in_vain = true;
         return 1;
+    }
     int64_t now = lw_now();
     idle_since = idle_since ? idle_since : now;
     if (!idling.own_cores || now - idle_since > LW_WAKEFUL_TIME)
@@ -68,4 +81,5 @@ void lw_idling_task_began(int worker)
 {
     --*(worker < 0 ? &idling.ready : &idling.pinned[worker]);
     idle_since = 0;
+    looked_in_vain = false;
 }

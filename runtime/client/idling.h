@@ -12,4 +12,6 @@ void lw_idling_stop(void);
 void lw_idling_task_ready(int worker);
 void lw_idling_task_began(int worker);
 
+bool lw_idling_has_ready_task(int worker);
+
 #endif

@@ -10,6 +10,8 @@
 #include "tracing/support/error.h"
 #include "tracing/support/threads.h"
 
+#include <sys/param.h>
+
 /* A turn does a little of everything, so that the first tasks of a burst leave before the last are read. */
 enum {
     OPERATIONS_PER_TURN = 64,
@@ -147,7 +149,7 @@ static void check_clients(struct lw_server *server)
     lw_require(error);
 }
 
-static enum lw_activity turn(struct lw_server *server)
+static struct lw_activity turn(struct lw_server *server)
 {
     struct lw_engine *engine = server->engine;
     int64_t start = lw_now();
@@ -170,11 +172,11 @@ static enum lw_activity turn(struct lw_server *server)
         publish(server, LW_RUN_RUNNING);
         check_clients(server);
     }
-    if (worked) {
+    if (worked)
         server->recorder.busy += lw_now() - start;
-        return LW_WORKED;
-    }
-    return lw_post_busy(server->post) || !lw_outbox_is_empty(engine->outbox) ? LW_TRANSFERRING : LW_QUIET;
+    bool transferring = lw_post_busy(server->post);
+    return (struct lw_activity){worked, transferring || !lw_outbox_is_empty(engine->outbox),
+                                .slack = transferring ? 0 : lw_window_slack(&engine->window)};
 }
 
 static void *serve(void *context)
@@ -185,9 +187,14 @@ static void *serve(void *context)
     lw_host_bind_thread(server->site->host, server->site->seating.communication_core);
     struct lw_pace pace = lw_pace_start(&server->doorbell, server->site->seating.communication_core >= 0);
     while (engine->farewells < engine->cluster->node_count - 1 || engine->window.transfers) {
-        enum lw_activity activity = turn(server);
-        enum lw_activity own = server->own_client ? lw_client_turn(server->own_client) : LW_QUIET;
-        lw_pace_rest(&pace, activity > own ? activity : own);
+        struct lw_activity activity = turn(server);
+        if (server->own_client) {
+            struct lw_activity own = lw_client_turn(server->own_client);
+            activity =
+                (struct lw_activity){activity.worked || own.worked, activity.transferring || own.transferring,
+                                     own.lent_core, MIN(activity.slack, own.slack)};
+        }
+        lw_pace_rest(&pace, activity);
     }
     engine->now = lw_now();
     lw_events_add(&engine->events, &LW_EVENT(PHASE, phase, 0, .start = server->stopped, .end = engine->now,

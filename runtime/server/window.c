@@ -60,6 +60,7 @@ static struct lw_operation *let_through(struct lw_window *window, struct lw_oper
 {
     lw_placement_commit(window->placement, task, choice, now);
     window->tasks++;
+    window->backlog += task->task.cost;
     window->hungry_pools -= choice->pool->in_flight == choice->pool->lanes;
     return task;
 }
@@ -166,10 +167,17 @@ void lw_window_complete(struct lw_window *window, const struct lw_operation *tas
 {
     struct lw_pool *pool = task->task.pool;
     window->tasks--;
+    window->backlog -= task->task.cost;
     window->hungry_pools += pool->in_flight == pool->lanes;
     lw_placement_complete(window->placement, task, duration, now);
     if (pool->aside && !pool->to_refill) {
         pool->to_refill = true;
         LL_PREPEND(window->to_refill, pool);
     }
+}
+
+int64_t lw_window_slack(const struct lw_window *window)
+{
+    bool plenty = !window->hungry_pools && window->tasks >= 2 * window->lane_count;
+    return plenty ? window->backlog / window->lane_count / 8 : 0;
 }

@@ -14,6 +14,7 @@ struct lw_window {
     int lane_count;
     /* The caller counts transfers and their bytes. */
     int64_t tasks, transfers, bytes;
+    int64_t backlog; /* the tasks' predicted time */
     int hungry_pools;
     int64_t aside;
     struct lw_pool *to_refill, *laden; /* the latter have tasks set aside */
@@ -27,5 +28,9 @@ void lw_window_destroy(struct lw_window *window);
 struct lw_operation *lw_window_next(struct lw_window *window, struct lw_order *order, int64_t now);
 void lw_window_complete(struct lw_window *window, const struct lw_operation *task, int64_t duration,
                         int64_t now);
+
+/* How long the server may leave the lanes alone: a small part of what they have in hand, if all have plenty.
+ */
+int64_t lw_window_slack(const struct lw_window *window);
 
 #endif

@@ -5,8 +5,9 @@
 
 static const int64_t SHORTEST_NAP = 100 * LW_MICROSECOND;
 static const int64_t LONGEST_NAP = 4 * LW_MILLISECOND;
+static const int64_t BORROWED_TIME = LW_MILLISECOND;
 /* A nap adds at most this fraction to the quiet that it follows. */
-static const int64_t NAP_DIVISOR = 256;
+static const int64_t NAP_DIVISOR = 16;
 
 void lw_relax(void)
 {
@@ -22,15 +23,17 @@ struct lw_pace lw_pace_start(struct lw_doorbell *doorbell, bool own_core)
     return (struct lw_pace){doorbell, own_core, lw_now(), lw_doorbell_rings(doorbell)};
 }
 
-void lw_pace_rest(struct lw_pace *pace, enum lw_activity activity)
+void lw_pace_rest(struct lw_pace *pace, struct lw_activity activity)
 {
     int64_t now = lw_now();
-    if (activity == LW_WORKED)
+    int64_t quiet = now - pace->worked;
+    if (activity.worked) {
         pace->worked = now;
-    else if (pace->own_core && (activity == LW_TRANSFERRING || now - pace->worked < LW_WAKEFUL_TIME))
+    } else if (pace->own_core ? activity.transferring || quiet < LW_WAKEFUL_TIME
+                              : activity.lent_core && quiet < BORROWED_TIME) {
         lw_relax();
-    else {
-        int64_t nap = activity == LW_TRANSFERRING ? 0 : (now - pace->worked) / NAP_DIVISOR;
+    } else {
+        int64_t nap = MAX(activity.slack, activity.transferring ? 0 : quiet / NAP_DIVISOR);
         lw_doorbell_wait(pace->doorbell, pace->rings, MIN(MAX(nap, SHORTEST_NAP), LONGEST_NAP));
         pace->rings = lw_doorbell_rings(pace->doorbell);
     }

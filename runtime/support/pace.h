@@ -1,5 +1,6 @@
-/* How a communication thread waits for MPI, which can only be polled: it spins if it has a core of its own
- * and work was recent, and otherwise naps, for longer as the quiet lasts. */
+/* How a communication thread waits for MPI, which can only be polled. It spins if it has a core of its own
+ * and work was recent. Otherwise it naps, for as long as it can afford: each look takes a lane's core for
+ * some 20 us. */
 #ifndef LANEWAY_PACE_H
 #define LANEWAY_PACE_H
 
@@ -12,10 +13,12 @@
  * of all in a virtual machine, whose host may take a tenth of a second to find a woken core a good place. */
 #define LW_WAKEFUL_TIME LW_SECOND
 
-enum lw_activity {
-    LW_QUIET,
-    LW_TRANSFERRING, /* nothing happened, but MPI needs turns to move data */
-    LW_WORKED
+/* What a turn did and left. */
+struct lw_activity {
+    bool worked;
+    bool transferring; /* MPI needs turns to move data */
+    bool lent_core;    /* a lane that waits for those data leaves its core free */
+    int64_t slack;     /* how long the lanes can do without the thread */
 };
 
 struct lw_pace {
@@ -30,6 +33,6 @@ void lw_relax(void);
 
 /* Call both on the thread that is paced. */
 struct lw_pace lw_pace_start(struct lw_doorbell *doorbell, bool own_core);
-void lw_pace_rest(struct lw_pace *pace, enum lw_activity activity);
+void lw_pace_rest(struct lw_pace *pace, struct lw_activity activity);
 
 #endif
