@@ -123,6 +123,8 @@ runtime_laneway_lanes_SOURCES = runtime/lanes/main.c runtime/lanes/survey.c runt
 runtime_laneway_lanes_CPPFLAGS = $(RUNTIME_CPPFLAGS) $(JANSSON_CFLAGS)
 runtime_laneway_lanes_LDADD = runtime/libruntime.la tracing/analysis/libanalysis.la $(JANSSON_LIBS)
 
+EXTRA_DIST += README.md doc/architecture.md doc/limits.md doc/performance.md doc/settings.md traces
+
 include tests/runtime/local.mk
 include tests/server/local.mk
 include tests/porting/local.mk
