@@ -49,7 +49,6 @@ runtime_libruntime_la_SOURCES = \
 	runtime/support/modules.c runtime/support/modules.h \
 	runtime/support/pace.c runtime/support/pace.h \
 	runtime/support/symbols.c runtime/support/symbols.h \
-	runtime/support/time.h \
 	runtime/wire/coder.c runtime/wire/coder.h \
 	runtime/wire/commands.c runtime/wire/commands.h \
 	runtime/wire/network.c runtime/wire/network.h \

@@ -2,6 +2,7 @@
 
 #include "tracing/journal/status.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -233,7 +234,7 @@ static bool has_fresh_status(const char *directory)
 {
     struct lw_status status = {0};
     bool fresh = lw_status_read(directory, &status) == 0 && status.run.state != LW_RUN_ENDED &&
-                 time(NULL) - status.run.realtime / 1000000000 < SILENCE_SECONDS;
+                 time(NULL) - status.run.realtime / LW_SECOND < SILENCE_SECONDS;
     lw_status_free(&status);
     return fresh;
 }

@@ -38,6 +38,7 @@ tracing_libtrace_la_SOURCES = \
 	tracing/support/table.c tracing/support/table.h \
 	tracing/support/text.c tracing/support/text.h \
 	tracing/support/threads.c tracing/support/threads.h \
+	tracing/support/time.h \
 	tracing/validator.c tracing/validator.h
 tracing_libtrace_la_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS)
 tracing_libtrace_la_LIBADD = $(OTF2_LIBS) -lm

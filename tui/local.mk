@@ -31,7 +31,6 @@ tui_libdashboard_la_SOURCES = \
 	tui/snapshot/pulse.c tui/snapshot/pulse.h \
 	tui/snapshot/series.c tui/snapshot/series.h \
 	tui/snapshot/snapshot.h \
-	tui/snapshot/time.h \
 	tui/snapshot/track.c tui/snapshot/track.h
 tui_libdashboard_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS)
 dashboard_libraries = tui/libdashboard.la tracing/analysis/libanalysis.la tracing/libtrace.la $(JANSSON_LIBS)

@@ -47,14 +47,9 @@ static void catch_signals(void)
             sigaction(numbers[index], &(struct sigaction){.sa_handler = note_signal}, NULL);
 }
 
-static int64_t now(void)
-{
-    return lw_read_clock(CLOCK_MONOTONIC);
-}
-
 static int milliseconds_until(int64_t time)
 {
-    return (int)(MAX(0, time - now() + LW_MILLISECOND - 1) / LW_MILLISECOND);
+    return (int)(MAX(0, time - lw_now() + LW_MILLISECOND - 1) / LW_MILLISECOND);
 }
 
 static int64_t given_or(int64_t value, int64_t otherwise)
@@ -66,7 +61,7 @@ static int64_t given_or(int64_t value, int64_t otherwise)
 static const struct lw_snapshot *look(struct lw_monitor *monitor, int64_t deadline)
 {
     const struct lw_snapshot *snapshot = lw_monitor_update(monitor, READING_SLICE);
-    return snapshot && snapshot->state == LW_STATE_WAITING && now() >= deadline ? NULL : snapshot;
+    return snapshot && snapshot->state == LW_STATE_WAITING && lw_now() >= deadline ? NULL : snapshot;
 }
 
 /* Draws, and then takes keys until the next snapshot is due or one of them is a command. */
@@ -80,7 +75,7 @@ static enum lw_command interact(struct lw_screen *screen, const struct lw_snapsh
         int key = lw_terminal_read_key(milliseconds_until(due));
         if (key != LW_KEY_NONE)
             command = lw_input_apply(&screen->view, key, snapshot, &screen->rows, screen->page_rows);
-        if (now() >= due)
+        if (lw_now() >= due)
             break;
     }
     return command;
@@ -88,10 +83,10 @@ static enum lw_command interact(struct lw_screen *screen, const struct lw_snapsh
 
 static int show(struct lw_monitor *monitor, struct lw_screen *screen, const struct lw_options *options)
 {
-    int64_t deadline = options->wait >= 0 ? now() + options->wait : INT64_MAX;
+    int64_t deadline = options->wait >= 0 ? lw_now() + options->wait : INT64_MAX;
     enum lw_command command = LW_COMMAND_NONE;
     while (command != LW_COMMAND_QUIT && !ending_signal) {
-        int64_t due = now() + given_or(options->interval, SCREEN_INTERVAL);
+        int64_t due = lw_now() + given_or(options->interval, SCREEN_INTERVAL);
         const struct lw_snapshot *snapshot = look(monitor, deadline);
         if (!snapshot)
             return -1;
@@ -139,7 +134,7 @@ static int verdict(const struct lw_snapshot *snapshot, bool streamed)
 static int print(struct lw_monitor *monitor, struct lw_screen *screen, const struct lw_options *options)
 {
     int64_t interval = given_or(options->interval, options->json ? JSON_INTERVAL : TEXT_INTERVAL);
-    int64_t deadline = now() + given_or(options->wait, options->once ? 0 : STREAM_WAIT), due = 0;
+    int64_t deadline = lw_now() + given_or(options->wait, options->once ? 0 : STREAM_WAIT), due = 0;
     screen->view.folding = LW_FOLD_NONE;
     while (!ending_signal) {
         const struct lw_snapshot *snapshot = look(monitor, deadline);
@@ -149,14 +144,14 @@ static int print(struct lw_monitor *monitor, struct lw_screen *screen, const str
             continue;
         bool settled = snapshot->state != LW_STATE_WAITING && !lw_monitor_is_in_doubt(monitor);
         bool last = options->once || lw_snapshot_is_final(snapshot) || snapshot->replay.paused;
-        if (settled && (last || now() >= due)) {
-            due = now() + interval;
+        if (settled && (last || lw_now() >= due)) {
+            due = lw_now() + interval;
             if (print_snapshot(screen, snapshot, options->json, last) < 0)
                 return -1;
             if (last)
                 return verdict(snapshot, !options->once);
         }
-        poll(NULL, 0, milliseconds_until(MIN(now() + SCREEN_INTERVAL, settled ? due : INT64_MAX)));
+        poll(NULL, 0, milliseconds_until(MIN(lw_now() + SCREEN_INTERVAL, settled ? due : INT64_MAX)));
     }
     return 0;
 }

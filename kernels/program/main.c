@@ -5,10 +5,10 @@
 #include "kernels/simulation/graph.h"
 #include "tracing/support/error.h"
 #include "tracing/support/text.h"
+#include "tracing/support/time.h"
 
 #include <errno.h>
 #include <math.h>
-#include <time.h>
 
 /* Looking at the clock means waiting for the lanes, so it is done only this often. */
 static const double SECONDS_BETWEEN_LOOKS = 0.5;
@@ -24,9 +24,7 @@ struct run {
 
 static double now(void)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec / 1e9;
+    return (double)lw_now() / LW_SECOND;
 }
 
 /* The time since the last call went to this stage. */

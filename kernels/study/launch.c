@@ -2,6 +2,7 @@
 #include "kernels/study/study.h"
 
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <errno.h>
 #include <hwloc.h>
@@ -9,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
 /* StarPU-MPI is fastest with a core each for its submitting and its MPI thread. */
 enum {
@@ -166,11 +166,9 @@ static int add_causes(double *measures)
 
 static json_t *run_timed(char *command, double *seconds)
 {
-    struct timespec start, end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    const int64_t start = lw_now();
     json_t *summary = json_from(command);
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    *seconds = (end.tv_sec - start.tv_sec) + (end.tv_nsec - start.tv_nsec) / 1e9;
+    *seconds = (double)(lw_now() - start) / LW_SECOND;
     return summary;
 }
 

@@ -1,9 +1,9 @@
 #include "runtime/api/front.h"
 
 #include "runtime/support/fatal.h"
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
 #include "tracing/support/threads.h"
+#include "tracing/support/time.h"
 
 #include <errno.h>
 #include <utlist.h>

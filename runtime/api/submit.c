@@ -5,8 +5,8 @@
 #include "runtime/api/reductions.h"
 #include "runtime/api/views.h"
 #include "runtime/starpu/versions.h"
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <errno.h>
 #include <math.h>

@@ -9,9 +9,9 @@
 #include "runtime/client/transfers.h"
 #include "runtime/starpu/start.h"
 #include "runtime/support/fatal.h"
-#include "runtime/support/time.h"
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <sys/param.h>
 #include <utlist.h>

@@ -1,7 +1,7 @@
 #include "runtime/client/idling.h"
 
 #include "runtime/support/pace.h"
-#include "runtime/support/time.h"
+#include "tracing/support/time.h"
 
 #include <limits.h>
 #include <starpu.h>

@@ -2,10 +2,10 @@
 
 #include "runtime/client/tasks.h"
 #include "runtime/support/fatal.h"
-#include "runtime/support/time.h"
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
 #include "tracing/support/threads.h"
+#include "tracing/support/time.h"
 
 #include <stdlib.h>
 

@@ -6,9 +6,9 @@
 #include "runtime/client/throttle.h"
 #include "runtime/starpu/versions.h"
 #include "runtime/support/mailbox.h"
-#include "runtime/support/time.h"
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <errno.h>
 

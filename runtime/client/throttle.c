@@ -1,7 +1,7 @@
 #include "runtime/client/throttle.h"
 
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 
 #include "runtime/client/replicas.h"
 #include "runtime/starpu/layouts.h"
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 struct transfer {
     struct lw_letter letter;

@@ -1,8 +1,8 @@
 #include "runtime/discovery/cluster.h"
 
-#include "runtime/support/time.h"
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,10 +5,10 @@
 #include "runtime/discovery/lanes.h"
 #include "runtime/discovery/links.h"
 #include "runtime/starpu/start.h"
-#include "runtime/support/time.h"
 #include "runtime/wire/network.h"
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <errno.h>
 #include <stdlib.h>

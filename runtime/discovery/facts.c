@@ -3,10 +3,10 @@
 #include "config.h"
 #include "runtime/discovery/peak.h"
 #include "runtime/support/modules.h"
-#include "runtime/support/time.h"
 #include "runtime/wire/network.h"
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <hwloc.h>
 #include <starpu.h>

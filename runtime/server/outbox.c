@@ -1,7 +1,7 @@
 #include "runtime/server/outbox.h"
 
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <stdlib.h>
 

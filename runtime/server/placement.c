@@ -1,8 +1,8 @@
 #include "runtime/server/placement.h"
 
 #include "runtime/server/tournament.h"
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <sys/param.h>
 

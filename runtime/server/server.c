@@ -6,9 +6,9 @@
 #include "runtime/server/watchdog.h"
 #include "runtime/support/fatal.h"
 #include "runtime/support/pace.h"
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
 #include "tracing/support/threads.h"
+#include "tracing/support/time.h"
 
 #include <sys/param.h>
 

@@ -1,7 +1,7 @@
 #include "runtime/server/watchdog.h"
 
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <errno.h>
 #include <sys/param.h>

@@ -1,6 +1,6 @@
 #include "runtime/server/window.h"
 
-#include "runtime/support/time.h"
+#include "tracing/support/time.h"
 
 #include <sys/param.h>
 #include <utlist.h>

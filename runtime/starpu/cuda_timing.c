@@ -1,8 +1,8 @@
 #include "runtime/starpu/cuda.h"
 
 #include "runtime/starpu/layouts.h"
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <cuda_runtime_api.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "runtime/support/doorbell.h"
 
-#include "runtime/support/time.h"
+#include "tracing/support/time.h"
 
 #include <linux/futex.h>
 #include <sys/syscall.h>

@@ -5,7 +5,7 @@
 #define LANEWAY_PACE_H
 
 #include "runtime/support/doorbell.h"
-#include "runtime/support/time.h"
+#include "tracing/support/time.h"
 
 #include <stdbool.h>
 

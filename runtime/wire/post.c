@@ -1,7 +1,7 @@
 #include "runtime/wire/post.h"
 
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -343,7 +343,7 @@ static void quantities_have_three_digits(void **state)
     assert_string_equal(lw_duration(999600).text, "1.00 ms");
     assert_string_equal(lw_duration(100 * MS).text, "100 ms");
     assert_string_equal(lw_duration(-99960).text, "-100 us");
-    assert_string_equal(lw_duration(1234 * (int64_t)LW_SECOND).text, "1234 s");
+    assert_string_equal(lw_duration(1234 * LW_SECOND).text, "1234 s");
     assert_string_equal(lw_bytes(1500).text, "1.50 kB");
     assert_string_equal(lw_count(-123456).text, "-123,456");
     assert_string_equal(lw_percent(1e-5).text, "<0.1%");

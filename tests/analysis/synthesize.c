@@ -12,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     SHAPE = 256,
@@ -33,7 +32,7 @@ struct output {
     FILE *file;
     struct lw_journal *journal;
     struct lw_status status;
-    struct timespec began;
+    int64_t began;
 };
 
 static int64_t parse_number(const char *text, struct argp_state *state)
@@ -112,25 +111,16 @@ static void follow(struct lw_status *status, const struct lw_event *event, int64
     status->lanes[done->lane].busy += done->end - done->start;
 }
 
-static int64_t elapsed(const struct output *output)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (now.tv_sec - output->began.tv_sec) * LW_SECOND + now.tv_nsec - output->began.tv_nsec;
-}
-
 static void pace(struct output *output, int64_t time)
 {
     struct lw_status *status = &output->status;
-    for (int64_t now; (now = elapsed(output)) < time;) {
-        struct timespec real;
-        clock_gettime(CLOCK_REALTIME, &real);
+    for (int64_t now; (now = lw_now() - output->began) < time;) {
         status->run.time = now;
-        status->run.realtime = real.tv_sec * LW_SECOND + real.tv_nsec;
+        status->run.realtime = lw_read_clock(CLOCK_REALTIME);
         for (int rank = 0; rank < status->run.rank_count; rank++)
             status->ranks[rank].heard = now;
         lw_journal_publish(output->journal, status);
-        nanosleep(&(struct timespec){.tv_nsec = 5 * LW_MILLISECOND}, NULL);
+        lw_sleep(5 * LW_MILLISECOND);
     }
 }
 
@@ -184,7 +174,7 @@ static void write_as_a_server(struct output *output)
     output->journal = lw_journal_open(output->directory, INT64_MAX);
     if (!output->journal)
         error(EXIT_FAILURE, 0, "%s", lw_error());
-    clock_gettime(CLOCK_MONOTONIC, &output->began);
+    output->began = lw_now();
     synthetic_run(&output->settings, write_event, output);
     if (lw_journal_close(output->journal) < 0)
         error(EXIT_FAILURE, 0, "%s", lw_error());

@@ -1,8 +1,8 @@
 #include "tests/server/stand-in.h"
 
-#include "runtime/support/time.h"
 #include "tracing/support/error.h"
 #include "tracing/support/table.h"
+#include "tracing/support/time.h"
 
 #include <assert.h>
 #include <sys/param.h>

@@ -2,6 +2,7 @@
 
 #include "tracing/archive/vocabulary.h"
 #include "tracing/support/error.h"
+#include "tracing/support/time.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -167,7 +168,7 @@ int lw_definitions_write(OTF2_Archive *archive, struct lw_layout *layout, int64_
     struct lw_definer definer = {OTF2_Archive_GetGlobalDefWriter(archive), layout};
     uint64_t *members =
         lw_allocate(lw_table_count(&layout->regions) + lw_table_count(&layout->locations), sizeof *members);
-    LW_DEFINE(ClockProperties, &definer, 1000000000, 0, (uint64_t)length, (uint64_t)layout->realtime);
+    LW_DEFINE(ClockProperties, &definer, LW_SECOND, 0, (uint64_t)length, (uint64_t)layout->realtime);
     define_paradigms(&definer);
     lw_define_system(&definer);
     define_vocabulary(&definer);

@@ -3,6 +3,7 @@
 #include "tracing/export/names.h"
 #include "tracing/fields.h"
 #include "tracing/support/output.h"
+#include "tracing/support/time.h"
 
 #include <inttypes.h>
 
@@ -49,7 +50,7 @@ static void write_time(FILE *file, int64_t time)
     if (time < 0)
         fputc(',', file);
     else
-        fprintf(file, ",%" PRId64 ".%09" PRId64, time / 1000000000, time % 1000000000);
+        fprintf(file, ",%" PRId64 ".%09" PRId64, time / LW_SECOND, time % LW_SECOND);
 }
 
 struct row {

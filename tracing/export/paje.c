@@ -3,6 +3,7 @@
 #include "tracing/export/export.h"
 #include "tracing/export/scene.h"
 #include "tracing/support/files.h"
+#include "tracing/support/time.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -65,7 +66,7 @@ __attribute__((format(printf, 4, 5))) static void add_line(struct paje *paje, en
 {
     char text[2 * LONGEST_NAME];
     size_t length =
-        (size_t)sprintf(text, "%d %" PRId64 ".%09" PRId64 " ", line, time / 1000000000, time % 1000000000);
+        (size_t)sprintf(text, "%d %" PRId64 ".%09" PRId64 " ", line, time / LW_SECOND, time % LW_SECOND);
     va_list arguments;
     va_start(arguments, format);
     length += (size_t)vsnprintf(text + length, sizeof text - length, format, arguments);

@@ -1,6 +1,7 @@
 #include "tracing/export/scene.h"
 
 #include "tracing/inspect/messages.h"
+#include "tracing/support/time.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,7 +27,7 @@ const char *lw_copy_name(enum lw_record_kind kind)
 static int64_t nanoseconds(const struct lw_catalog *catalog, uint64_t tick)
 {
     unsigned __int128 ticks = tick > catalog->first_tick ? tick - catalog->first_tick : 0;
-    return (int64_t)MIN(ticks * 1000000000 / catalog->ticks_per_second, INT64_MAX / 2);
+    return (int64_t)MIN(ticks * LW_SECOND / catalog->ticks_per_second, INT64_MAX / 2);
 }
 
 static double number_of(OTF2_Type type, OTF2_MetricValue value)

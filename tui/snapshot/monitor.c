@@ -119,7 +119,7 @@ static void reopen_if_needed(struct lw_monitor *monitor)
 
 static void advance_replay(struct lw_monitor *monitor)
 {
-    int64_t now = lw_read_clock(CLOCK_MONOTONIC);
+    int64_t now = lw_now();
     if (monitor->ticked && !monitor->snapshot.behind)
         lw_player_tick(&monitor->replay, now - monitor->ticked);
     monitor->ticked = now;
@@ -141,7 +141,7 @@ static int64_t feeding_limit(const struct lw_monitor *monitor)
 /* Returns whether the time ran out first. */
 static bool read_events(struct lw_monitor *monitor, int64_t budget)
 {
-    int64_t start = lw_read_clock(CLOCK_MONOTONIC);
+    int64_t start = lw_now();
     monitor->fed_until = monitor->replay.position;
     for (int64_t count = 1; !monitor->damage; count++) {
         const struct lw_event *event;
@@ -156,7 +156,7 @@ static bool read_events(struct lw_monitor *monitor, int64_t budget)
                                               monitor->options.speed);
             monitor->seeks_ready = false;
         }
-        if (count % EVENTS_PER_CLOCK_READING == 0 && lw_read_clock(CLOCK_MONOTONIC) - start > budget)
+        if (count % EVENTS_PER_CLOCK_READING == 0 && lw_now() - start > budget)
             return true;
     }
     if (monitor->seeks_ready)

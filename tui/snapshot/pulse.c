@@ -1,6 +1,6 @@
 #include "tui/snapshot/pulse.h"
 
-#include "tui/snapshot/time.h"
+#include "tracing/support/time.h"
 
 #include <sys/param.h>
 

@@ -5,8 +5,8 @@
 
 #include "tracing/analysis/accounting/accounting.h"
 #include "tracing/journal/status.h"
+#include "tracing/support/time.h"
 #include "tui/snapshot/series.h"
-#include "tui/snapshot/time.h"
 #include "tui/snapshot/track.h"
 
 enum lw_state {

@@ -2,13 +2,7 @@
 #ifndef LANEWAY_TIMES_H
 #define LANEWAY_TIMES_H
 
-#include <stdint.h>
-
-enum {
-    LW_MICROSECOND = 1000,
-    LW_MILLISECOND = 1000 * 1000,
-    LW_SECOND = 1000 * 1000 * 1000
-};
+#include "tracing/support/time.h"
 
 struct lw_interval {
     int64_t start, end;

@@ -113,7 +113,7 @@ void lw_chart_timeline(FILE *file, const char *title, const struct lw_run *run, 
     draw_tracks(&plot, run, top, row);
 
     double width = plot.left + PLOT_WIDTH + 2 * LW_SVG_MARGIN;
-    bool seconds = range.end >= 2 * (int64_t)LW_SECOND;
+    bool seconds = range.end >= 2 * LW_SECOND;
     double unit = seconds ? LW_SECOND : LW_MILLISECOND;
     struct lw_axis axis = {(double)range.start / unit, (double)range.end / unit, plot.left,
                            .to = plot.left + PLOT_WIDTH};

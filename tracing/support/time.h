@@ -1,4 +1,4 @@
-/* Time is in nanoseconds on this host's monotonic clock. */
+/* Time is in nanoseconds, by default on this host's monotonic clock. */
 #ifndef LANEWAY_TIME_H
 #define LANEWAY_TIME_H
 
