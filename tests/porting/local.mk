@@ -4,9 +4,12 @@ tests_porting_unported_SOURCES = tests/porting/ported.c tests/porting/ported.h t
 	tests/porting/ported-lanes.c tests/porting/ported-tasks.c
 tests_porting_unported_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 tests_porting_unported_LDADD = $(STARPU_LIBS) $(CUDA_LIBS)
+if HAVE_CUDA
+tests_porting_unported_LDADD += -lcublas -lcusparse -lcusolver
+endif
 tests_porting_ported_SOURCES =
 tests_porting_ported_LDFLAGS = $(AM_LDFLAGS) -Wl,@runtime/forwarding/starpu.wrap
-tests_porting_ported_LDADD = $(tests_porting_unported_OBJECTS) runtime/liblaneway-starpu.la $(STARPU_LIBS) $(CUDA_LIBS)
+tests_porting_ported_LDADD = $(tests_porting_unported_OBJECTS) runtime/liblaneway-starpu.la $(tests_porting_unported_LDADD)
 EXTRA_tests_porting_ported_DEPENDENCIES = $(tests_porting_unported_OBJECTS) runtime/forwarding/starpu.wrap
 
 EXTRA_DIST += tests/porting/examples tests/porting/porting.bats

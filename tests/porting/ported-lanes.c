@@ -1,6 +1,12 @@
 /* Lanes as workers. */
 #include "tests/porting/ported.h"
 
+#ifdef STARPU_HAVE_LIBCUSOLVER
+#include <starpu_cublas_v2.h>
+#include <starpu_cusolver.h>
+#include <starpu_cusparse.h>
+#endif
+
 static long marks[STARPU_NMAXWORKERS];
 static long step = 3;
 
@@ -33,6 +39,43 @@ static void set_up(void)
 static void set_up_with_pointer(void)
 {
     starpu_execute_on_each_worker(mark, &(long){1}, STARPU_CPU);
+}
+
+#ifdef STARPU_HAVE_LIBCUSOLVER
+static void double_with_cublas(void *buffers[], void *unused)
+{
+    (void)unused;
+    cudaStream_t streams[2] = {0};
+    SUCCEEDS(cusparseGetStream(starpu_cusparse_get_local_handle(), &streams[0]));
+    SUCCEEDS(cusolverDnGetStream(starpu_cusolverDn_get_local_handle(), &streams[1]));
+    EXPECT(streams[0] == starpu_cuda_get_local_stream() && streams[1] == streams[0]);
+    SUCCEEDS(cublasDscal(starpu_cublas_get_local_handle(), 1, &(double){2},
+                         (double *)STARPU_VARIABLE_GET_PTR(buffers[0]), 1));
+}
+#endif
+
+static void libraries(void)
+{
+#ifdef STARPU_HAVE_LIBCUSOLVER
+    struct starpu_codelet codelet = {.cuda_funcs = {double_with_cublas},
+                                     .cuda_flags = {STARPU_CUDA_ASYNC},
+                                     .nbuffers = 1,
+                                     .modes = {STARPU_RW}};
+    starpu_cublas_init();
+    starpu_cusparse_init();
+    starpu_cusolver_init();
+    double value = 1;
+    starpu_data_handle_t handle;
+    starpu_variable_data_register(&handle, STARPU_MAIN_RAM, (uintptr_t)&value, sizeof value);
+    for (int i = 0; i < (int)starpu_cuda_worker_get_count(); i++)
+        SUCCEEDS(starpu_task_insert(&codelet, STARPU_RW, handle, STARPU_EXECUTE_ON_WORKER,
+                                    starpu_worker_get_by_type(STARPU_CUDA_WORKER, i), 0));
+    starpu_data_unregister(handle);
+    printf("%g\n", value);
+    starpu_cusolver_shutdown();
+    starpu_cusparse_shutdown();
+    starpu_cublas_shutdown();
+#endif
 }
 
 static void names(void)
@@ -68,6 +111,10 @@ static void contexts(void)
     starpu_sched_ctx_create(NULL, -1, "context", 0);
 }
 
-const struct ported_case lane_cases[] = {{"set-up", set_up},     {"set-up-with-pointer", set_up_with_pointer},
-                                         {"names", names},       {"restart", restart},
-                                         {"contexts", contexts}, {0}};
+const struct ported_case lane_cases[] = {{"set-up", set_up},
+                                         {"set-up-with-pointer", set_up_with_pointer},
+                                         {"libraries", libraries},
+                                         {"names", names},
+                                         {"restart", restart},
+                                         {"contexts", contexts},
+                                         {0}};

@@ -81,3 +81,10 @@ refuses() {
     nvidia-smi -L | grep -F "${lines[-1]}"
     laneway-trace check run
 }
+
+@test "the set-up of cuBLAS, cuSPARSE and cuSOLVER reaches the GPU of every client" {
+    needs_gpu
+    unset STARPU_NCUDA
+    LANEWAY_CUDA_LANES=1 run -0 --separate-stderr ranks 3 ported libraries
+    [[ $output == 4 ]]
+}

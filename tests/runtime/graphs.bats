@@ -22,6 +22,12 @@ matches_sequential() {
     done
 }
 
+@test "a random graph splits, gathers and reduces on the clients" {
+    ranks 3 random-graph 9 500
+    laneway-trace report run --json |
+        jq -e '["laneway partition", "laneway unpartition", "merge"] - [.codelets[] | select(.kinds.cpu.tasks > 0).name] == []'
+}
+
 @test "random graphs match with the smallest window" {
     for clients in 0 1 2 5; do
         LANEWAY_WINDOW=1 matches_sequential ranks $((clients + 1)) random-graph "2$clients" 200
