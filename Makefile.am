@@ -4,7 +4,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/runtime/include
 AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden -Wall -Wextra -Wshadow -Wstrict-prototypes \
-	-Wmissing-prototypes $(WERROR)
+	-Wmissing-prototypes $(WERROR) $(if $(filter tests/%,$@),$(CMOCKA_CFLAGS))
 # Kernels are found on other ranks by their module's build id.
 AM_LDFLAGS = -pthread -Wl,--build-id
 ARFLAGS = cr
@@ -46,6 +46,11 @@ include runtime/launcher/local.mk
 include kernels/local.mk
 endif
 include tests/local.mk
+
+if !HAVE_CMOCKA
+refusal := $(if $(filter check test-programs,$(MAKECMDGOALS)), \
+	$(error the tests need cmocka: install it and run configure again))
+endif
 
 # bash loads a completion from the file that has the program's name.
 completiondir = $(datadir)/bash-completion/completions

@@ -23,6 +23,8 @@ AS_CASE([$with_cuda,$enable_runtime],
   [AC_MSG_ERROR([--with-cuda takes no folder: set NVCC=$with_cuda/bin/nvcc])])
 
 AC_PROG_CC
+# quickstart starts the build anew when a version has changed.
+AC_SUBST([CC_VERSION], [$($CC -dumpversion)])
 AM_PROG_AR
 LT_INIT([disable-static])
 PKG_PROG_PKG_CONFIG
@@ -42,10 +44,11 @@ AS_IF([test "$enable_runtime" != no], [
   LANEWAY_MPI
   LANEWAY_STARPU
   LANEWAY_CUDA
-  runtime_summary="StarPU $starpu_version in $starpu_prefix, $mpi_version"
+  runtime_summary="StarPU $STARPU_VERSION in $starpu_prefix, $MPI_VERSION"
 ])
 AM_CONDITIONAL([WITH_RUNTIME], [test "$enable_runtime" != no])
 AM_CONDITIONAL([HAVE_STARPU_MPI], [test $have_starpu_mpi = yes])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 AM_CONDITIONAL([HAVE_CUDA], [test $have_cuda = yes])
 
 AC_CONFIG_FILES([Makefile runtime/laneway.pc runtime/laneway-starpu.pc])

@@ -32,5 +32,7 @@ AC_DEFUN([LANEWAY_CUDA_TOOLKIT], [
   done
   AC_SUBST([CUDA_GENCODE])
   AC_DEFINE([HAVE_CUDA], [1], [Define if StarPU has CUDA workers.])
-  cuda_summary="$("$NVCC" --version | sed -n 's/.*release \(@<:@0-9.@:>@*\).*/\1/p') in $cuda_root, for $with_cuda_arch and PTX"
+  CUDA_VERSION=$("$NVCC" --version | sed -n 's/.*release \(@<:@0-9.@:>@*\).*/\1/p')
+  AC_SUBST([CUDA_VERSION])
+  cuda_summary="$CUDA_VERSION in $cuda_root, for $with_cuda_arch and PTX"
 ])

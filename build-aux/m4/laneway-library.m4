@@ -15,9 +15,10 @@ AC_DEFUN([LANEWAY_ADOPT_FLAGS], [
   AC_SUBST([$1_LIBS])
 ])
 
-# LANEWAY_LIBRARY(NAME, MODULE, [IF-MISSING]): PKG_CHECK_MODULES, with the flags adopted.
+# LANEWAY_LIBRARY(NAME, MODULE, [IF-MISSING]): PKG_CHECK_MODULES, with the flags adopted and the version kept.
 AC_DEFUN([LANEWAY_LIBRARY], [
-  PKG_CHECK_MODULES([$1], [$2], [], [$3])
+  PKG_CHECK_MODULES([$1], [$2], [$1_VERSION=$($PKG_CONFIG --modversion "$2")], [$3])
+  AC_SUBST([$1_VERSION])
   LANEWAY_ADOPT_FLAGS([$1])
 ])
 
@@ -26,6 +27,7 @@ AC_DEFUN([LANEWAY_OTF2], [
   LANEWAY_LIBRARY([OTF2], [otf2 >= 3.0], [
     AS_CASE([$(otf2-config --version 2>/dev/null)], [*"version "@<:@3-9@:>@.*], [],
       [AC_MSG_ERROR([OTF2 3.0 or later is missing: put otf2.pc on PKG_CONFIG_PATH or otf2-config on PATH])])
+    OTF2_VERSION=$(otf2-config --version)
     OTF2_CFLAGS=$(otf2-config --cflags)
     OTF2_LIBS="$(otf2-config --ldflags) $(otf2-config --libs)"
   ])
@@ -35,9 +37,10 @@ AC_DEFUN([LANEWAY_OTF2], [
 AC_DEFUN([LANEWAY_MPI], [
   AC_ARG_VAR([MPICC], [Open MPI's C compiler wrapper])
   AC_PATH_PROG([MPICC], [mpicc], [mpicc])
-  mpi_version=$("$MPICC" --showme:version 2>&1 | sed -n 's/.*\(Open MPI @<:@^ @:>@*\).*/\1/p')
-  AS_IF([test -z "$mpi_version"],
+  MPI_VERSION=$("$MPICC" --showme:version 2>&1 | sed -n 's/.*\(Open MPI @<:@^ @:>@*\).*/\1/p')
+  AS_IF([test -z "$MPI_VERSION"],
     [AC_MSG_ERROR([Open MPI is missing: put its mpicc on PATH, or use --disable-runtime for the tools alone])])
+  AC_SUBST([MPI_VERSION])
   MPI_CFLAGS=$("$MPICC" --showme:compile)
   MPI_LIBS=$("$MPICC" --showme:link)
   LANEWAY_ADOPT_FLAGS([MPI])

@@ -5,7 +5,6 @@ AC_DEFUN([LANEWAY_STARPU], [
     [AC_MSG_ERROR([StarPU 1.3 or 1.4 is missing: put it on PKG_CONFIG_PATH, or use --disable-runtime for the tools alone])])
   have_starpu_mpi=yes
   LANEWAY_LIBRARY([STARPU_MPI], [starpumpi-$STARPU_SERIES], [have_starpu_mpi=no])
-  starpu_version=$($PKG_CONFIG --modversion starpu-$STARPU_SERIES)
   starpu_prefix=$($PKG_CONFIG --variable=prefix starpu-$STARPU_SERIES)
   AC_SUBST([STARPU_SERIES])
   AC_SUBST([STARPU_RPATH])

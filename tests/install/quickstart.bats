@@ -25,3 +25,36 @@ quickstart() {
     run -1 quickstart --prefix "my prefix"
     [[ $output == *"spaces or punctuation"* && ! -e "my prefix" ]]
 }
+
+# Runs quickstart with only the libraries in ./libraries, and with a make that notes its goals in ./goals.
+rebuild() {
+    : >goals
+    PATH=$PWD/stubs:$PATH PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD/libraries quickstart --tools-only --prefix prefix
+}
+
+add_library() {
+    printf 'Name: %s\nDescription:\nVersion: %s\nLibs: -l%s\n' "$1" "$2" "$1" >"libraries/$1.pc"
+}
+
+@test "a library that was installed or upgraded since the last build is noticed" {
+    mkdir stubs libraries
+    # shellcheck disable=SC2016
+    printf '#!/bin/bash\n[[ $1 =~ ^(clean|install|-j) ]] || exec %q "$@"\necho "$1" >>%q\n' \
+        "$(command -v make)" "$PWD/goals" >stubs/make
+    chmod +x stubs/make
+    for library in jansson ncursesw otf2; do
+        add_library "$library" 3.0
+    done
+    rebuild
+    run -2 make -C build test-programs
+    [[ $output == *"the tests need cmocka"* ]]
+
+    add_library cmocka 1.1
+    rebuild
+    grep -q '^CMOCKA_LIBS = -lcmocka' build/Makefile
+    run -1 grep clean goals
+
+    add_library jansson 3.1
+    rebuild
+    grep -q clean goals
+}
