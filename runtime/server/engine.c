@@ -181,7 +181,8 @@ static void dispatch(struct lw_engine *engine, struct lw_operation *operation)
     if (pool->in_flight <= 2 * pool->lanes || pool->backlog < SHORT_BACKLOG * pool->lanes)
         lw_outbox_hurry(engine->outbox);
 
-    HASH_ADD(task.hh, engine->running, task.run.task, sizeof task->run.task, operation);
+    HASH_ADD_BYHASHVALUE(task.hh, engine->running, task.run.task, sizeof task->run.task,
+                         (unsigned)task->run.task, operation);
     engine->status.ranks[node->rank].in_flight[pool->kind]++;
     engine->dispatched++;
     lw_events_add(&engine->events,
@@ -215,10 +216,16 @@ bool lw_engine_advance(struct lw_engine *engine, int most)
     return !most;
 }
 
-static void hear_done(struct lw_engine *engine, struct lw_done_event *done)
+static struct lw_operation *find_running(const struct lw_engine *engine, int64_t id)
 {
     struct lw_operation *operation;
-    HASH_FIND(task.hh, engine->running, &done->task, sizeof done->task, operation);
+    HASH_FIND_BYHASHVALUE(task.hh, engine->running, &id, sizeof id, (unsigned)id, operation);
+    return operation;
+}
+
+static void hear_done(struct lw_engine *engine, struct lw_done_event *done)
+{
+    struct lw_operation *operation = find_running(engine, done->task);
     assert(operation);
     HASH_DELETE(task.hh, engine->running, operation);
     operation->task.submitted = operation->time;
@@ -245,8 +252,7 @@ static void hear_done(struct lw_engine *engine, struct lw_done_event *done)
 
 static void hear_result(struct lw_engine *engine, const struct lw_result *result)
 {
-    struct lw_operation *operation;
-    HASH_FIND(task.hh, engine->running, &result->task, sizeof result->task, operation);
+    struct lw_operation *operation = find_running(engine, result->task);
     assert(operation);
     size_t size = (size_t)result->size;
     operation->task.result = memcpy(lw_resize(NULL, size, 1), result + 1, size);
@@ -265,8 +271,7 @@ static void hear_verdict(struct lw_engine *engine, const struct lw_eligibility_e
 static void hear_pulse(struct lw_engine *engine, const struct lw_pulse *pulse)
 {
     struct lw_lane_status *lane = &engine->status.lanes[pulse->lane];
-    struct lw_operation *running;
-    HASH_FIND(task.hh, engine->running, &pulse->task, sizeof pulse->task, running);
+    const struct lw_operation *running = find_running(engine, pulse->task);
     if (running && lane->task != pulse->task)
         lw_events_add(&engine->events, &LW_EVENT(RUNNING, running, pulse->header.rank, .start = pulse->start,
                                                  .task = pulse->task, .lane = pulse->lane)

@@ -7,6 +7,10 @@
 #include "runtime/server/window.h"
 #include "tracing/journal/status.h"
 
+/* Ids are consecutive, so they are their own hash values, and a table that grows early has no chains. */
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_BKT_CAPACITY_THRESH 3U
+
 struct lw_transfer {
     int64_t id, ordered, posted;
     struct lw_datum *datum;

@@ -49,7 +49,7 @@ static struct lw_transfer *new_transfer(struct lw_engine *engine)
     transfer->id = ++engine->last_transfer;
     transfer->ordered = engine->now;
     transfer->open_ends = 2;
-    HASH_ADD(hh, engine->transfers, id, sizeof transfer->id, transfer);
+    HASH_ADD_BYHASHVALUE(hh, engine->transfers, id, sizeof transfer->id, (unsigned)transfer->id, transfer);
     return transfer;
 }
 
@@ -270,7 +270,7 @@ void lw_movement_task_done(struct lw_engine *engine, const struct lw_operation *
 void lw_movement_end(struct lw_engine *engine, int64_t id, bool receiving)
 {
     struct lw_transfer *transfer;
-    HASH_FIND(hh, engine->transfers, &id, sizeof id, transfer);
+    HASH_FIND_BYHASHVALUE(hh, engine->transfers, &id, sizeof id, (unsigned)id, transfer);
     assert(transfer);
     struct lw_datum *datum = transfer->datum;
     if ((receiving ? transfer->destination : transfer->source) == LW_SERVER_NODE) {

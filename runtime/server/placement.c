@@ -38,6 +38,7 @@ struct search {
     const struct lw_operation *task;
     struct lw_cost_query query;
     unsigned kinds;
+    int64_t written; /* when the last of its inputs will have been written */
     struct lw_choice best;
     int64_t score;
 };
@@ -149,7 +150,6 @@ struct inputs {
     int64_t ready, moving;
     struct lw_pool *gpus; /* for a CPU pool: one that some inputs are on, and the time to copy those */
     int64_t copying;
-    bool uprooted; /* it writes a handle that another client wrote last */
 };
 
 static void add_input(struct lw_placement *placement, const struct lw_datum *datum,
@@ -181,15 +181,33 @@ static struct inputs inputs_at(struct lw_placement *placement, const struct lw_o
                                const struct lw_pool *pool)
 {
     struct inputs inputs = {0};
-    for (size_t i = 0; i < task->use_count; i++) {
-        const struct lw_use *use = &task->uses[i];
-        const struct lw_copies *copies = &use->datum->copies;
-        if (use->mode & LW_READ)
-            add_input(placement, use->datum, pool, &inputs);
-        if (use->mode & LW_WRITE && copies->count && copies->holders[0] != LW_SERVER_NODE)
-            inputs.uprooted |= copies->holders[0] != pool->node;
-    }
+    for (size_t i = 0; i < task->use_count; i++)
+        if (task->uses[i].mode & LW_READ)
+            add_input(placement, task->uses[i].datum, pool, &inputs);
     return inputs;
+}
+
+static int64_t inputs_written(struct lw_placement *placement, const struct lw_operation *task)
+{
+    int64_t written = 0;
+    for (size_t i = 0; i < task->use_count; i++)
+        if (task->uses[i].mode & LW_READ) {
+            int64_t ready = ready_at(placement, task->uses[i].datum);
+            written = MAX(written, ready);
+        }
+    return written;
+}
+
+/* Whether the task writes a handle that another client wrote last. */
+static bool uproots(const struct lw_operation *task, int node)
+{
+    for (size_t i = 0; i < task->use_count; i++) {
+        const struct lw_copies *copies = &task->uses[i].datum->copies;
+        if (task->uses[i].mode & LW_WRITE && copies->count && copies->holders[0] != LW_SERVER_NODE &&
+            copies->holders[0] != node)
+            return true;
+    }
+    return false;
 }
 
 /* A core may finish a short task before a busy GPU gets round to it, but the GPU gains nothing if it takes
@@ -219,15 +237,19 @@ static bool consider(struct lw_placement *placement, struct search *search, stru
     struct lw_cost cost = lw_costs_predict(task->codelet->costs, &search->query, !pool->in_flight);
     cost.time += TASK_OVERHEAD[pool->kind];
 
-    struct inputs inputs = inputs_at(placement, search->task, pool);
     catch_up(placement, pool);
-    int64_t lane_free = pool->earliest;
-    int64_t aside = pool == task->pool ? 0 : pool->aside_time / pool->lanes;
-    int64_t score = MAX(lane_free + aside, inputs.ready) + cost.time + inputs.moving;
-    /* Unless the pool has had time to spare, the newcomer will push out one of its own tasks, for no gain. */
-    if (inputs.uprooted)
-        score += cost.time / 4 + MAX(cost.time - pool->gaps - MAX(inputs.ready - lane_free, 0), 0);
+    int64_t free = pool->earliest + (pool == task->pool ? 0 : pool->aside_time / pool->lanes);
+    bool uprooted = uproots(search->task, pool->node);
+    /* Most pools lose even if the inputs cost nothing to bring, which saves looking up their links. */
+    int64_t least = MAX(free, search->written) + cost.time + (uprooted ? cost.time / 4 : 0);
+    if (search->best.pool && least >= search->score)
+        return true;
 
+    struct inputs inputs = inputs_at(placement, search->task, pool);
+    int64_t score = MAX(free, inputs.ready) + cost.time + inputs.moving;
+    /* Unless the pool has had time to spare, the newcomer will push out one of its own tasks, for no gain. */
+    if (uprooted)
+        score += cost.time / 4 + MAX(cost.time - pool->gaps - MAX(inputs.ready - pool->earliest, 0), 0);
     if (!leaving_gpu_pays(search, &inputs))
         score += INT64_MAX / 4;
 
@@ -280,6 +302,7 @@ struct lw_choice lw_placement_choose(struct lw_placement *placement, const struc
     int pinned = task->task.pinned;
     placement->searches++;
     placement->now = now;
+    search.written = inputs_written(placement, task);
     if (pinned >= 0) {
         int node = placement->cluster->lane_nodes[pinned];
         consider(placement, &search,
