@@ -15,6 +15,6 @@ check-local: test-programs
 	$(srcdir)/tests/run $(TESTFLAGS)
 
 EXTRA_DIST += tests/install/exports.txt tests/install/install.bats tests/install/program.c \
-	tests/install/quickstart.bats tests/support/leaks.supp
+	tests/install/manual.bats tests/install/quickstart.bats tests/support/leaks.supp
 installcheck-local:
 	INSTALL_PREFIX=$(prefix) $(srcdir)/tests/run install

@@ -2,21 +2,11 @@
 # shellcheck disable=SC2046,SC2086
 load ../support/common
 
-PROGRAMS=(laneway-lanes laneway-nbody laneway-run laneway-top laneway-trace)
-
 setup() {
     [[ -n ${INSTALL_PREFIX-} ]] || skip "needs an installation: use ./quickstart test or make installcheck"
     PATH=$INSTALL_PREFIX/bin:$PATH
     export PKG_CONFIG_PATH=$INSTALL_PREFIX/lib/pkgconfig:${PKG_CONFIG_PATH-}
     SANITIZERS=$(grep -m1 -oE -- '-fsanitize=[a-z,]+' "$BUILD_DIR/Makefile") || true
-}
-
-completions() {
-    # shellcheck source=build-aux/completion.bash
-    source "$INSTALL_PREFIX/share/bash-completion/completions/$1"
-    COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
-    _laneway "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
-    echo "${COMPREPLY[*]}"
 }
 
 @test "the installed programs run the main job and report on it" {
@@ -53,23 +43,9 @@ completions() {
     run -1 grep -E 'lib(mpi|starpu|cuda|laneway)' libraries
 }
 
-@test "every program has a version, a usage error, and a man page with all its options" {
-    for program in "${PROGRAMS[@]}"; do
-        run -0 "$program" --version
-        [[ $output == *" $(pkg-config --modversion laneway)"* ]]
-        run -2 "$program" --no-such-option
-        options=$(completions "$program" --)
-        [[ $options == *--help* ]]
-        sed 's/\\-/-/g' "$INSTALL_PREFIX/share/man/man1/$program.1" >page
-        for option in $options; do
-            [[ $option =~ ^--(help|usage|version)$ ]] || grep -qF -- "$option" page ||
-                { echo "$program.1 lacks $option" && false; }
-        done
+@test "every program has a man page and a completion" {
+    for program in "$INSTALL_PREFIX"/bin/laneway-*; do
+        [[ -s $INSTALL_PREFIX/share/man/man1/${program##*/}.1 ]]
+        cmp "$SOURCE_DIR/build-aux/completion.bash" "$INSTALL_PREFIX/share/bash-completion/completions/${program##*/}"
     done
-}
-
-@test "bash completes options and sub-commands" {
-    [ "$(completions laneway-run --cl)" = --clients ]
-    [ "$(completions laneway-trace rep)" = report ]
-    [ "$(completions laneway-trace report --js)" = --json ]
 }
