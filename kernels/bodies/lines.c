@@ -73,6 +73,8 @@ int lw_lines_number(const struct lw_lines *lines, size_t field, double *number)
     const char *cause = "is not a finite number";
     if (parse_with_comma(text, number))
         cause = "has a comma; if that is a decimal comma, give --decimal-comma";
+    else if (lw_looks_numeric(text) && strchr(text, ',') && strchr(text, '.'))
+        cause = "has both a comma and a point; write it without a thousands separator";
     else if (lw_parse_number(text, number))
         cause = "has a point, although --decimal-comma was given";
     else if (!lw_looks_numeric(text))

@@ -77,8 +77,14 @@ static int read_snapshot_line(struct reader *reader)
     char *copy = lw_format("%s", reader->lines.text + strlen(SNAPSHOT_MARK)), *rest;
     const char *separators = " \t,;\"", *schema = strtok_r(copy, separators, &rest);
     int result = 0;
-    if (!schema || strtol(schema, NULL, 10) != SNAPSHOT_SCHEMA)
-        result = lw_line_fail(reader->lines.number, "this snapshot is from another version of Laneway");
+    double number;
+    if (!schema || !lw_parse_whole(schema, 1, &number))
+        result = lw_line_fail(reader->lines.number, "this snapshot's schema is not a number from 1 up");
+    else if (number > SNAPSHOT_SCHEMA)
+        result = lw_line_fail(
+            reader->lines.number,
+            "this snapshot has schema %.15g, and this Laneway reads schema %d; it needs a later release",
+            number, SNAPSHOT_SCHEMA);
     for (char *word; !result && (word = strtok_r(NULL, separators, &rest));)
         result = read_setting(reader, word);
     free(copy);

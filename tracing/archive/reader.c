@@ -58,13 +58,15 @@ static int read_properties(struct lw_archive_reader *reader)
 {
     const struct lw_input *input = reader->input;
     int64_t version = lw_input_number(input, LW_FORMAT_PROPERTY);
-    if (version < 0)
+    if (version < 1)
         return lw_fail(ENOTSUP,
                        "%s was written by another tool; `laneway-trace export` can convert it to perfetto "
                        "or paje",
                        input->anchor);
-    if (version != LW_ARCHIVE_VERSION)
-        return lw_fail(EPROTO, "%s has archive format %" PRId64 ", and this Laneway reads format %d",
+    if (version > LW_ARCHIVE_VERSION)
+        return lw_fail(EPROTO,
+                       "%s has archive format %" PRId64
+                       ", and this Laneway reads format %d; it needs a later release",
                        input->anchor, version, LW_ARCHIVE_VERSION);
     reader->event_count = lw_input_number(input, LW_EVENTS_PROPERTY);
     reader->clock_error = lw_input_number(input, LW_CLOCK_ERROR_PROPERTY);
