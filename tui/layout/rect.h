@@ -43,11 +43,4 @@ static inline struct lw_rect lw_rect_take_bottom(struct lw_rect *rest, int heigh
     return strip;
 }
 
-static inline struct lw_rect lw_rect_take_right(struct lw_rect *rest, int width)
-{
-    struct lw_rect strip = *rest;
-    *rest = lw_rect_take_left(&strip, rest->width - width);
-    return strip;
-}
-
 #endif
