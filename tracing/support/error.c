@@ -1,9 +1,11 @@
 #include "tracing/support/error.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     SENTENCE_SIZE = 1024
@@ -40,7 +42,9 @@ void lw_warn(const char *format, ...)
 static void *granted(void *memory)
 {
     if (!memory) {
-        fputs("laneway: out of memory\n", stderr);
+        char host[HOST_NAME_MAX + 1] = "";
+        gethostname(host, HOST_NAME_MAX);
+        fprintf(stderr, "laneway: error: process %d on %s is out of memory\n", (int)getpid(), host);
         _Exit(EXIT_FAILURE);
     }
     return memory;
