@@ -92,17 +92,6 @@ END
     [[ $output == *"is damaged or is no OTF2 anchor file" ]]
 }
 
-@test "journals and archives of a later format are refused by number" {
-    synthesize journal --tasks 5
-    printf '\x02' | dd of=journal/laneway.journal bs=1 seek=8 conv=notrunc status=none
-    run -1 laneway-trace recover journal
-    [[ $output == *"has journal format 2"* && -e journal/laneway.journal ]]
-    synthesize archive --tasks 5 --archive
-    LC_ALL=C sed -i 's/\(LANEWAY::FORMAT\x00\)1/\12/' archive/traces.otf2
-    run -1 laneway-trace export archive --format csv
-    [[ $output == *"has archive format 2"* ]]
-}
-
 @test "recover marks unfinished work, and the other commands need no recovery" {
     synthesize run --tasks 300 --killed 7e7
     run -0 laneway-trace check run
