@@ -33,6 +33,7 @@ runtime_libruntime_la_SOURCES = \
 	runtime/server/placement.c runtime/server/placement.h \
 	runtime/server/recorder.c runtime/server/recorder.h \
 	runtime/server/server.c runtime/server/server.h \
+	runtime/server/tags.c runtime/server/tags.h \
 	runtime/server/timekeeper.c runtime/server/timekeeper.h \
 	runtime/server/tournament.c runtime/server/tournament.h \
 	runtime/server/watchdog.c runtime/server/watchdog.h \
@@ -54,6 +55,7 @@ runtime_libruntime_la_SOURCES = \
 	runtime/wire/network.c runtime/wire/network.h \
 	runtime/wire/notices.h \
 	runtime/wire/post.c runtime/wire/post.h \
+	runtime/wire/runs.c runtime/wire/runs.h \
 	runtime/wire/shape.h
 if HAVE_CUDA
 runtime_libruntime_la_SOURCES += runtime/starpu/cuda_devices.c runtime/starpu/cuda_timing.c

@@ -4,6 +4,7 @@
 #define LANEWAY_ENGINE_H
 
 #include "runtime/server/outbox.h"
+#include "runtime/server/tags.h"
 #include "runtime/server/window.h"
 #include "tracing/journal/status.h"
 
@@ -45,7 +46,7 @@ struct lw_engine {
     struct lw_transfer *transfers, *spare_transfers;
     int64_t last_transfer, last_done, dispatched;
     int64_t held; /* tasks up to this one have had to wait for the window */
-    int tag_count;
+    struct lw_tags tags;
     int64_t *stale_bytes; /* by node */
     struct lw_codelet **codelets;
     int codelet_count;

@@ -36,16 +36,14 @@ static enum lw_route route_of(const struct lw_transfer *transfer)
     return transfer->destination == LW_SERVER_NODE ? LW_CLIENT_TO_SERVER : LW_CLIENT_TO_CLIENT;
 }
 
-/* A tag stays with its record, which is reused only when both ends are done: tags never clash or wrap. */
 static struct lw_transfer *new_transfer(struct lw_engine *engine)
 {
     struct lw_transfer *transfer = engine->spare_transfers;
-    if (transfer) {
+    if (transfer)
         engine->spare_transfers = transfer->next;
-    } else {
+    else
         transfer = lw_allocate(1, sizeof *transfer);
-        transfer->tag = engine->tag_count++;
-    }
+    transfer->tag = lw_tags_take(&engine->tags);
     transfer->id = ++engine->last_transfer;
     transfer->ordered = engine->now;
     transfer->open_ends = 2;
@@ -287,6 +285,7 @@ void lw_movement_end(struct lw_engine *engine, int64_t id, bool receiving)
         engine->window.bytes -= datum->bytes;
         engine->status.run.route_bytes[route_of(transfer)] += datum->bytes;
         engine->status.run.progress = engine->now;
+        lw_tags_give_back(&engine->tags, transfer->tag);
         HASH_DEL(engine->transfers, transfer);
         LL_PREPEND(engine->spare_transfers, transfer);
     }
@@ -321,4 +320,5 @@ void lw_movement_destroy(struct lw_engine *engine)
     struct lw_transfer *next;
     LL_FOREACH_SAFE (engine->spare_transfers, transfer, next)
         free(transfer);
+    lw_tags_free(&engine->tags);
 }

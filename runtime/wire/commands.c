@@ -1,6 +1,6 @@
 #include "runtime/wire/commands.h"
 
-#include "runtime/wire/coder.h"
+#include "runtime/wire/runs.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
@@ -9,29 +9,23 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* A command's first byte holds its type and, for a task, which parts differ from their model. The highest
- * value of the type's bits stands for all later types too, and is followed by the remainder. */
+/* A command's first byte holds its type and five flags. The highest value of the type's bits stands for all
+ * later types too, and the flags then hold the remainder. */
 enum {
-    TYPE_BITS = 0x07,
-    NEW_CODELET = 0x08,
-    NEW_SETUP = 0x10, /* lane kind, worker, priority, number and modes of buffers */
-    NEW_SIZE = 0x20,  /* of the arguments, which then follow in full */
-    NEW_ARGUMENTS = 0x40,
-    OPCODE_BITS = 0x7f
+    TYPE_BITS = 3,
+    LATER_TYPES = (1 << TYPE_BITS) - 1
 };
 
-/* A codelet's last task on this stream. */
-struct model {
-    struct lw_run run;
-    struct lw_buffer *buffers;
-    unsigned char *arguments;
+/* A transfer's flags. Its id usually lies a few steps after the last one's, and its tag as many. */
+enum {
+    STEPS = 0x07,
+    NEW_PEER = 0x08,
+    NEW_TAG = 0x10
 };
 
 struct lw_stream {
     struct lw_coder coder;
-    struct model *models;
-    int model_count, codelet;
-    int64_t task;
+    struct lw_runs runs;
     struct lw_transfer_order transfer;
     struct lw_batch_header header;
 };
@@ -43,126 +37,40 @@ struct lw_stream *lw_stream_create(void)
 
 void lw_stream_destroy(struct lw_stream *stream)
 {
-    for (int i = 0; i < stream->model_count; i++) {
-        free(stream->models[i].buffers);
-        free(stream->models[i].arguments);
-    }
     if (!stream->coder.reading)
         free(stream->coder.bytes);
-    free(stream->models);
+    lw_runs_free(&stream->runs);
     free(stream);
 }
 
-static unsigned differences(const struct lw_stream *stream, const struct lw_run *run)
+static unsigned compare_transfer(const struct lw_transfer_order *order, const struct lw_transfer_order *last)
 {
-    const struct lw_run *last = &stream->models[run->codelet].run;
-    bool same_setup = run->kind == last->kind && run->worker == last->worker &&
-                      run->priority == last->priority && run->buffer_count == last->buffer_count;
-    for (size_t i = 0; same_setup && i < run->buffer_count; i++)
-        same_setup = run->buffers[i].mode == last->buffers[i].mode;
-
-    unsigned parts = (run->codelet == stream->codelet ? 0 : NEW_CODELET) | (same_setup ? 0 : NEW_SETUP);
-    if (run->argument_size != last->argument_size)
-        return parts | NEW_SIZE;
-    if (run->argument_size && memcmp(run->arguments, last->arguments, run->argument_size) != 0)
-        return parts | NEW_ARGUMENTS;
-    return parts;
+    int64_t steps = order->transfer - last->transfer;
+    return (steps > 0 && steps <= STEPS ? (unsigned)steps : 0) | (order->peer == last->peer ? 0 : NEW_PEER) |
+           (order->tag - last->tag == steps ? 0 : NEW_TAG);
 }
 
-static void code_setup(struct lw_coder *coder, const struct lw_run *run, struct model *model)
+static void code_transfer(struct lw_coder *coder, unsigned flags, struct lw_transfer_order *order,
+                          struct lw_transfer_order *last)
 {
-    model->run.kind = (enum lw_lane_kind)lw_code_number(coder, run->kind, LW_KINDS - 1);
-    model->run.worker = (int)lw_code_number(coder, (uint64_t)run->worker + 1, INT_MAX) - 1;
-    model->run.priority = (int)lw_code_near(coder, run->priority, 0);
-    size_t count = lw_code_number(coder, run->buffer_count, lw_coder_room(coder));
-    if (count != model->run.buffer_count)
-        model->run.buffers = model->buffers = lw_resize(model->buffers, count, sizeof *model->buffers);
-    for (size_t i = 0; i < count; i++) {
-        if (i >= model->run.buffer_count)
-            model->buffers[i].handle = 0;
-        unsigned mode = coder->reading ? 0 : run->buffers[i].mode;
-        model->buffers[i].mode = (unsigned)lw_code_number(coder, mode, LW_READ | LW_WRITE);
-    }
-    model->run.buffer_count = count;
-}
-
-static void code_all_arguments(struct lw_coder *coder, const struct lw_run *run, struct model *model)
-{
-    size_t size = model->run.argument_size = lw_code_number(coder, run->argument_size, lw_coder_room(coder));
-    model->run.arguments = model->arguments = lw_resize(model->arguments, size, 1);
-    if (!coder->reading && size)
-        memcpy(model->arguments, run->arguments, size);
-    lw_code_bytes(coder, model->arguments, size);
-}
-
-/* The length of the stretch at the start in which the two are `equal`, or in which they are not. */
-static size_t stretch(const unsigned char *one, const unsigned char *other, size_t size, bool equal)
-{
-    size_t length = 0;
-    while (length < size && (one[length] == other[length]) == equal)
-        length++;
-    return length;
-}
-
-/* Counts of unchanged and of changed bytes alternate, the latter followed by the bytes. */
-static void code_changed_arguments(struct lw_coder *coder, const unsigned char *wanted, struct model *model)
-{
-    unsigned char *known = model->arguments;
-    size_t size = model->run.argument_size;
-    bool equal = true;
-    for (size_t at = 0; at < size && !coder->damaged; equal = !equal) {
-        size_t length = wanted ? stretch(wanted + at, known + at, size - at, equal) : 0;
-        length = lw_code_number(coder, length, size - at);
-        if (!equal && wanted)
-            memcpy(known + at, wanted + at, length);
-        if (!equal)
-            lw_code_bytes(coder, known + at, length);
-        at += length;
-    }
-}
-
-static void code_run(struct lw_stream *stream, unsigned parts, struct lw_run *run)
-{
-    struct lw_coder *coder = &stream->coder;
-    if (!stream->model_count) {
-        coder->damaged = true;
-        return;
-    }
-    if (parts & NEW_CODELET)
-        stream->codelet =
-            (int)lw_code_number(coder, (uint64_t)run->codelet, (uint64_t)stream->model_count - 1);
-    struct model *model = &stream->models[stream->codelet];
-    model->run.task = stream->task = lw_code_near(coder, run->task, stream->task);
-    if (parts & NEW_SETUP)
-        code_setup(coder, run, model);
-    for (size_t i = 0; i < model->run.buffer_count; i++)
-        model->buffers[i].handle =
-            lw_code_near(coder, coder->reading ? 0 : run->buffers[i].handle, model->buffers[i].handle);
-    if (parts & NEW_SIZE)
-        code_all_arguments(coder, run, model);
-    else if (parts & NEW_ARGUMENTS)
-        code_changed_arguments(coder, run->arguments, model);
-    *run = model->run;
-}
-
-static void code_transfer(struct lw_stream *stream, struct lw_transfer_order *order)
-{
-    struct lw_coder *coder = &stream->coder;
-    order->transfer = lw_code_near(coder, order->transfer, stream->transfer.transfer);
-    order->handle = lw_code_near(coder, order->handle, stream->transfer.handle);
-    order->peer = (int)lw_code_number(coder, (uint64_t)order->peer, INT_MAX);
-    order->tag = (int)lw_code_number(coder, (uint64_t)order->tag, INT_MAX);
-    stream->transfer = *order;
+    uint64_t before = (uint64_t)last->transfer;
+    last->transfer = flags & STEPS ? (int64_t)(before + (flags & STEPS))
+                                   : lw_code_near(coder, order->transfer, last->transfer);
+    uint64_t steps = (uint64_t)last->transfer - before;
+    last->handle = lw_code_near(coder, order->handle, last->handle);
+    if (flags & NEW_PEER)
+        last->peer = (int)lw_code_number(coder, (uint64_t)order->peer, INT_MAX);
+    uint64_t tag =
+        flags & NEW_TAG ? lw_code_number(coder, (uint64_t)order->tag, INT_MAX) : (uint64_t)last->tag + steps;
+    coder->damaged |= tag > INT_MAX;
+    last->tag = (int)(tag & INT_MAX);
+    *order = *last;
 }
 
 static void code_definition(struct lw_stream *stream, struct lw_definition *definition)
 {
     struct lw_coder *coder = &stream->coder;
-    definition->codelet = stream->model_count++;
-    stream->models = lw_resize(stream->models, (size_t)stream->model_count, sizeof *stream->models);
-    stream->models[definition->codelet] =
-        (struct model){.run = {.codelet = definition->codelet, .worker = -1}};
-
+    definition->codelet = lw_runs_define(&stream->runs);
     definition->name = lw_code_text(coder, definition->name);
     definition->kinds = (unsigned)lw_code_number(coder, definition->kinds, (1 << LW_KINDS) - 1);
     definition->asked = (unsigned)lw_code_number(coder, definition->asked, definition->kinds);
@@ -193,31 +101,41 @@ static void code_registration(struct lw_coder *coder, struct lw_registration *re
         shape->recipe = lw_code_block(coder, shape->recipe, &shape->recipe_size);
 }
 
-static void code_command(struct lw_stream *stream, unsigned parts, struct lw_command *command)
+static unsigned char opcode_of(const struct lw_stream *stream, const struct lw_command *command)
+{
+    unsigned type = MIN(command->type, (unsigned)LATER_TYPES);
+    unsigned flags = command->type - type;
+    if (type == LW_COMMAND_RUN)
+        flags = lw_runs_compare(&stream->runs, &command->run);
+    else if (type == LW_COMMAND_SEND || type == LW_COMMAND_RECEIVE)
+        flags = compare_transfer(&command->transfer, &stream->transfer);
+    return (unsigned char)(type | flags << TYPE_BITS);
+}
+
+static void code_command(struct lw_stream *stream, unsigned char opcode, struct lw_command *command)
 {
     struct lw_coder *coder = &stream->coder;
-    unsigned type = command->type;
-    unsigned opcode = (unsigned)lw_code_number(coder, MIN(type, TYPE_BITS) | parts, OPCODE_BITS);
-    command->type = (enum lw_command_type)(opcode & TYPE_BITS);
-    if ((opcode & TYPE_BITS) == TYPE_BITS)
-        command->type += lw_code_number(coder, type - TYPE_BITS, LW_COMMAND_CALL - TYPE_BITS);
+    lw_code_bytes(coder, &opcode, 1);
+    unsigned type = opcode & LATER_TYPES;
+    unsigned flags = opcode >> TYPE_BITS;
+    command->type = (enum lw_command_type)(type == LATER_TYPES ? type + flags : type);
     switch (command->type) {
     case LW_COMMAND_RUN:
-        code_run(stream, opcode, &command->run);
+        lw_code_run(coder, &stream->runs, flags, &command->run);
         break;
     case LW_COMMAND_SEND:
     case LW_COMMAND_RECEIVE:
-        code_transfer(stream, &command->transfer);
+        code_transfer(coder, flags, &command->transfer, &stream->transfer);
         break;
     case LW_COMMAND_DEFINE:
         code_definition(stream, &command->definition);
         break;
     case LW_COMMAND_REGISTER:
-        code_registration(&stream->coder, &command->registration);
+        code_registration(coder, &command->registration);
         break;
     case LW_COMMAND_DROP:
-        command->drop.handle = lw_code_near(&stream->coder, command->drop.handle, 0);
-        command->drop.only_content = lw_code_number(&stream->coder, command->drop.only_content, 1);
+        command->drop.handle = lw_code_near(coder, command->drop.handle, 0);
+        command->drop.only_content = lw_code_number(coder, command->drop.only_content, 1);
         break;
     case LW_COMMAND_CALL:
         code_call(coder, &command->call);
@@ -225,6 +143,8 @@ static void code_command(struct lw_stream *stream, unsigned parts, struct lw_com
     case LW_COMMAND_PING:
     case LW_COMMAND_STOP:
         break;
+    default:
+        coder->damaged = true;
     }
 }
 
@@ -239,7 +159,7 @@ static struct lw_batch_header code_header(struct lw_coder *coder, struct lw_batc
 void lw_stream_write(struct lw_stream *stream, const struct lw_command *command)
 {
     struct lw_command copy = *command;
-    code_command(stream, command->type == LW_COMMAND_RUN ? differences(stream, &command->run) : 0, &copy);
+    code_command(stream, opcode_of(stream, command), &copy);
 }
 
 size_t lw_stream_pending(const struct lw_stream *stream)

@@ -1,5 +1,5 @@
-/* What the server tells a client. Both ends of a stream remember the last task of each codelet, and only
- * differences from it travel. */
+/* What the server tells a client. Both ends of a stream remember earlier commands, and only differences from
+ * them travel. */
 #ifndef LANEWAY_COMMANDS_H
 #define LANEWAY_COMMANDS_H
 

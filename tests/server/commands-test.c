@@ -47,11 +47,29 @@ static struct lw_run draw_run(struct sample *sample, int index, unsigned *seed)
                            .arguments = sample->arguments[index]};
 }
 
+/* The same task again, now and then with other values in its arguments. */
+static struct lw_run draw_repeat(struct sample *sample, int index, struct lw_run run, unsigned *seed)
+{
+    run.task = index;
+    run.arguments = memcpy(sample->arguments[index], run.arguments, run.argument_size);
+    sample->arguments[index][rand_r(seed) % MOST_ARGUMENTS] ^= (unsigned char)vary(seed, 0, 256);
+    return run;
+}
+
+static struct lw_transfer_order draw_transfer(int index, unsigned *seed)
+{
+    return (struct lw_transfer_order){.transfer = vary(seed, index, RAND_MAX),
+                                      .handle = rand_r(seed),
+                                      .peer = vary(seed, 1, RAND_MAX),
+                                      .tag = vary(seed, index, RAND_MAX)};
+}
+
 static void draw(struct sample *sample, unsigned seed)
 {
     for (int i = 0; i < COMMANDS; i++) {
         struct lw_command *command = memset(&sample->commands[i], 0, sizeof *command);
         int choice = rand_r(&seed) % 8;
+        const struct lw_command *earlier = &sample->commands[rand_r(&seed) % (i ? i : 1)];
         if (i < CODELETS)
             *command = (struct lw_command){LW_COMMAND_DEFINE,
                                            .definition = {.codelet = i,
@@ -59,12 +77,13 @@ static void draw(struct sample *sample, unsigned seed)
                                                           .kinds = 1,
                                                           .functions = {{"ab12", "", "f", 4096}}}};
         else if (choice < 2)
-            *command = (struct lw_command){
-                choice ? LW_COMMAND_SEND : LW_COMMAND_RECEIVE,
-                .transfer = {
-                    .transfer = rand_r(&seed), .handle = rand_r(&seed), .peer = i, .tag = rand_r(&seed)}};
+            *command = (struct lw_command){choice ? LW_COMMAND_SEND : LW_COMMAND_RECEIVE,
+                                           .transfer = draw_transfer(i, &seed)};
         else if (choice == 2)
             *command = (struct lw_command){LW_COMMAND_DROP, .drop = {rand_r(&seed), i % 2}};
+        else if (choice < 6 && earlier->type == LW_COMMAND_RUN)
+            *command =
+                (struct lw_command){LW_COMMAND_RUN, .run = draw_repeat(sample, i, earlier->run, &seed)};
         else
             *command = (struct lw_command){LW_COMMAND_RUN, .run = draw_run(sample, i, &seed)};
     }
@@ -134,6 +153,35 @@ static void commands_come_back_whole(void **state)
     }
 }
 
+static size_t size_of(struct lw_stream *writer, struct lw_command command)
+{
+    size_t before = lw_stream_pending(writer);
+    lw_stream_write(writer, &command);
+    return lw_stream_pending(writer) - before;
+}
+
+static void what_repeats_takes_a_few_bytes(void **state)
+{
+    (void)state;
+    static struct sample sample;
+    draw(&sample, 1);
+    struct lw_stream *writer = lw_stream_create();
+    for (int i = 0; i < CODELETS; i++)
+        lw_stream_write(writer, &sample.commands[i]);
+    unsigned seed = 1;
+    struct lw_run runs[] = {draw_run(&sample, 0, &seed), draw_run(&sample, 1, &seed)};
+    for (int task = 0; task < 6; task++) {
+        runs[task % 2].task = task;
+        runs[task % 2].buffer_count = MOST_BUFFERS;
+        size_t size = size_of(writer, (struct lw_command){LW_COMMAND_RUN, .run = runs[task % 2]});
+        assert_true(task < 2 ? size > MOST_BUFFERS : size <= 4);
+    }
+    size_of(writer, (struct lw_command){LW_COMMAND_SEND, .transfer = {70000, 500, 3, 4464}});
+    assert_int_equal(
+        size_of(writer, (struct lw_command){LW_COMMAND_RECEIVE, .transfer = {70002, 490, 3, 4466}}), 2);
+    lw_stream_destroy(writer);
+}
+
 /* Returns the last result, having checked that whatever was accepted is within its ranges. */
 static int read_all(const unsigned char *bytes, size_t size, int *accepted)
 {
@@ -201,6 +249,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(commands_come_back_whole),
+        cmocka_unit_test(what_repeats_takes_a_few_bytes),
         cmocka_unit_test(a_cut_batch_gives_only_its_whole_commands),
         cmocka_unit_test(damage_is_refused_or_stays_within_bounds),
     };
