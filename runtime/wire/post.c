@@ -8,6 +8,9 @@
 #include <sys/param.h>
 #include <utlist.h>
 
+/* The rest of a message that has begun to arrive is usually close behind. */
+static const int64_t RECEIVING_TIME = LW_MILLISECOND;
+
 /* A transfer of a packed handle. Its receiver learns the size only when the message comes. */
 struct parcel {
     struct lw_consignment consignment;
@@ -22,6 +25,14 @@ struct errand {
     struct parcel *parcel;
 };
 
+/* A message whose sender stopped in the middle of it, or a later one from that sender. */
+struct straggler {
+    struct lw_message message;
+    enum lw_channel channel;
+    MPI_Request request;
+    struct straggler *prev, *next;
+};
+
 struct lw_post {
     const struct lw_network *network;
     void (*delivered)(void *cookie, void *context);
@@ -31,6 +42,7 @@ struct lw_post {
     int *ended;
     int count, capacity;
     struct parcel *expected;
+    struct straggler *stragglers;
 };
 
 struct lw_post *lw_post_open(const struct lw_network *network, void (*delivered)(void *cookie, void *context),
@@ -71,8 +83,32 @@ void lw_post_send(struct lw_post *post, int rank, enum lw_channel channel, void 
               add_errand(post, (struct errand){.message = bytes}));
 }
 
+static struct straggler *first_straggler(const struct lw_post *post, enum lw_channel channel, int source)
+{
+    struct straggler *straggler = post->stragglers;
+    while (straggler && (straggler->channel != channel || straggler->message.source != source))
+        straggler = straggler->next;
+    return straggler;
+}
+
+static bool take_straggler(struct lw_post *post, enum lw_channel channel, struct lw_message *message)
+{
+    for (struct straggler *straggler = post->stragglers; straggler; straggler = straggler->next) {
+        if (straggler != first_straggler(post, channel, straggler->message.source) ||
+            !lw_await_for(&straggler->request, 0))
+            continue;
+        *message = straggler->message;
+        DL_DELETE(post->stragglers, straggler);
+        free(straggler);
+        return true;
+    }
+    return false;
+}
+
 bool lw_post_receive(struct lw_post *post, enum lw_channel channel, struct lw_message *message)
 {
+    if (take_straggler(post, channel, message))
+        return true;
     int source = channel == LW_CHANNEL_COMMANDS ? 0 : MPI_ANY_SOURCE;
     int found = 0;
     MPI_Message match;
@@ -85,8 +121,12 @@ bool lw_post_receive(struct lw_post *post, enum lw_channel channel, struct lw_me
     *message = (struct lw_message){lw_resize(NULL, (size_t)size, 1), (size_t)size, status.MPI_SOURCE};
     MPI_Request request;
     MPI_Imrecv(message->bytes, size, MPI_BYTE, &match, &request);
-    lw_await(&request);
-    return true;
+    if (!first_straggler(post, channel, message->source) && lw_await_for(&request, RECEIVING_TIME))
+        return true;
+    struct straggler *straggler = lw_allocate(1, sizeof *straggler);
+    *straggler = (struct straggler){*message, channel, .request = request};
+    DL_APPEND(post->stragglers, straggler);
+    return false;
 }
 
 /* MPI counts are int, so a long run of bytes is whole gibibytes and a rest. */
@@ -249,17 +289,25 @@ bool lw_post_progress(struct lw_post *post)
 
 bool lw_post_busy(const struct lw_post *post)
 {
-    return post->count > 0 || post->expected;
+    return post->count > 0 || post->expected || post->stragglers;
 }
 
-void lw_await(MPI_Request *request)
+bool lw_await_for(MPI_Request *request, int64_t patience)
 {
     const int64_t spin_time = 100 * LW_MICROSECOND;
     int ended = 0;
     MPI_Test(request, &ended, MPI_STATUS_IGNORE);
     for (int64_t start = ended ? 0 : lw_now(); !ended; MPI_Test(request, &ended, MPI_STATUS_IGNORE)) {
         int64_t waited = lw_now() - start;
+        if (waited >= patience)
+            return false;
         if (waited > spin_time)
             lw_sleep(MIN(waited / 64, LW_MILLISECOND));
     }
+    return true;
+}
+
+void lw_await(MPI_Request *request)
+{
+    lw_await_for(request, INT64_MAX);
 }

@@ -16,7 +16,7 @@ struct lw_network {
 
 /* Tags on the control communicator. */
 enum lw_channel {
-    LW_CHANNEL_COMMANDS,
+    LW_CHANNEL_COMMANDS, /* an empty message only says that the server lives */
     LW_CHANNEL_EVENTS,
     LW_CHANNEL_DISCOVERY
 };
@@ -45,6 +45,7 @@ void lw_post_close(struct lw_post *post);
 
 /* Frees `bytes` when they have left. */
 void lw_post_send(struct lw_post *post, int rank, enum lw_channel channel, void *bytes, size_t size);
+/* Each sender's messages come in order. One that stops half-way holds up no other sender. */
 bool lw_post_receive(struct lw_post *post, enum lw_channel channel, struct lw_message *message);
 
 void lw_post_transfer(struct lw_post *post, const struct lw_consignment *consignment, void *cookie);
@@ -55,5 +56,7 @@ bool lw_post_busy(const struct lw_post *post);
 
 /* Waits for a request without keeping the core from others, which MPI_Wait would. */
 void lw_await(MPI_Request *request);
+/* The same for at most `patience` nanoseconds. Says whether it has ended. */
+bool lw_await_for(MPI_Request *request, int64_t patience);
 
 #endif
