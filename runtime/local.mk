@@ -7,9 +7,11 @@ runtime_libruntime_la_SOURCES = \
 	runtime/client/idling.c runtime/client/idling.h \
 	runtime/client/pulse.c runtime/client/pulse.h \
 	runtime/client/replicas.c runtime/client/replicas.h \
+	runtime/client/shortage.c runtime/client/shortage.h \
 	runtime/client/tasks.c runtime/client/tasks.h \
 	runtime/client/throttle.c runtime/client/throttle.h \
 	runtime/client/transfers.c runtime/client/transfers.h \
+	runtime/discovery/alarm.c runtime/discovery/alarm.h \
 	runtime/discovery/cluster.c runtime/discovery/cluster.h \
 	runtime/discovery/discovery.c runtime/discovery/discovery.h \
 	runtime/discovery/facts.c runtime/discovery/facts.h \
@@ -49,6 +51,7 @@ runtime_libruntime_la_SOURCES = \
 	runtime/support/mailbox.h \
 	runtime/support/modules.c runtime/support/modules.h \
 	runtime/support/pace.c runtime/support/pace.h \
+	runtime/support/signals.c runtime/support/signals.h \
 	runtime/support/symbols.c runtime/support/symbols.h \
 	runtime/wire/coder.c runtime/wire/coder.h \
 	runtime/wire/commands.c runtime/wire/commands.h \

@@ -1,5 +1,5 @@
 EXTRA_DIST += tests/run tests/support/common.bash tests/support/environment.bash \
-	tests/support/hosts.bash tests/support/host-shell tests/support/packages
+	tests/support/hosts.bash tests/support/host-shell tests/support/jobs.bash tests/support/packages
 
 # With this list, tests/run also works on a copy of the build that has no Makefile.
 check_DATA = tests/unit-tests

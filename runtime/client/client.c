@@ -5,14 +5,17 @@
 #include "runtime/client/idling.h"
 #include "runtime/client/pulse.h"
 #include "runtime/client/replicas.h"
+#include "runtime/client/shortage.h"
 #include "runtime/client/tasks.h"
 #include "runtime/client/transfers.h"
 #include "runtime/starpu/start.h"
 #include "runtime/support/fatal.h"
+#include "runtime/support/signals.h"
 #include "runtime/wire/notices.h"
 #include "tracing/support/error.h"
 #include "tracing/support/time.h"
 
+#include <errno.h>
 #include <sys/param.h>
 #include <utlist.h>
 
@@ -28,6 +31,9 @@ static const int64_t REPORT_INTERVAL = 200 * LW_MICROSECOND;
 static const int64_t LONG_REPORT_INTERVAL = LW_MILLISECOND;
 static const int64_t HEARTBEAT_INTERVAL = 100 * LW_MILLISECOND;
 static const int64_t CROWDED_REST_AFTER = 100 * LW_MILLISECOND;
+/* If the link is cut, the server should speak first. A client that misses its own heartbeats for this long
+ * was suspended, most likely with the whole job. */
+static const int64_t GRACE_TIME = 3 * LW_SECOND;
 
 struct batch {
     struct lw_message message;
@@ -44,6 +50,7 @@ struct lw_client {
     struct lw_pulses *pulses;
     struct lw_events events; /* the next report, less its first record */
     int64_t reports, reported, pulsed, busy;
+    int64_t heard, computed;    /* when the server last spoke, and a lane was last seen at work */
     int64_t last_end, interval; /* when a task last ended, and the usual time between two */
     int tasks, unreported;
     unsigned turns;
@@ -53,7 +60,8 @@ struct lw_client {
 static void check(const struct lw_client *client, int result)
 {
     if (result < 0)
-        lw_require(lw_fail(-result, "rank %d: %s", client->site->network.rank, lw_error()));
+        lw_require(lw_fail(-result, "rank %d on %s: %s", client->site->network.rank, client->site->host_name,
+                           lw_error()));
 }
 
 struct lw_client *lw_client_create(const struct lw_site *site, struct lw_doorbell *doorbell)
@@ -158,9 +166,14 @@ static bool receive_batch(struct lw_client *client)
     struct lw_message message;
     if (!lw_post_receive(client->transfers.post, LW_CHANNEL_COMMANDS, &message))
         return false;
+    client->heard = lw_now();
+    if (!message.size) {
+        free(message.bytes);
+        return false;
+    }
     struct batch *batch = lw_allocate(1, sizeof *batch);
     batch->message = message;
-    batch->event = LW_EVENT(BATCH, batch, client->site->network.rank, .received = lw_now(),
+    batch->event = LW_EVENT(BATCH, batch, client->site->network.rank, .received = client->heard,
                             .bytes = (int64_t)message.size);
     DL_APPEND(client->batches, batch);
     return true;
@@ -246,6 +259,30 @@ static bool may_rest(const struct lw_client *client, int64_t now)
     return now - client->busy > (seating->communication_core < 0 ? CROWDED_REST_AFTER : LW_WAKEFUL_TIME);
 }
 
+static int check_server(struct lw_client *client, int64_t now)
+{
+    int64_t timeout = client->site->settings.timeout * LW_SECOND;
+    if (now - client->pulsed > GRACE_TIME)
+        client->heard = now;
+    if (!timeout || client->site->network.rank == 0 || now - client->heard < timeout + GRACE_TIME)
+        return 0;
+    return lw_fail(ETIMEDOUT,
+                   "the server has been silent for %.1f s, so the job ends (LANEWAY_TIMEOUT sets the limit)",
+                   (double)(now - client->heard) / LW_SECOND);
+}
+
+static int check_memory(struct lw_client *client, int64_t now)
+{
+    const struct lw_seating *seating = &client->site->seating;
+    for (int worker = 0; worker < lw_seating_lane_count(seating); worker++)
+        if (lw_tasks_occupant(worker).task)
+            client->computed = now;
+    /* Copies that end are progress too, and are reported once they are settled. */
+    if (seating->lanes[LW_CUDA] && now - MAX(client->computed, client->reported) > LW_SECOND)
+        lw_cuda_settle_copies();
+    return lw_shortage_check(MAX(client->computed, client->reported));
+}
+
 static void keep_server_informed(struct lw_client *client, bool idle, int64_t now)
 {
     size_t size = client->events.size;
@@ -254,6 +291,8 @@ static void keep_server_informed(struct lw_client *client, bool idle, int64_t no
                  now - client->reported >= (pressing ? REPORT_INTERVAL : LONG_REPORT_INTERVAL)))
         report(client, now);
     if (now - client->pulsed >= HEARTBEAT_INTERVAL) {
+        check(client, check_server(client, now));
+        check(client, check_memory(client, now));
         struct lw_events pulses = {0};
         lw_pulses_take(client->pulses, &pulses);
         send_report(client, &pulses, 0);
@@ -301,8 +340,10 @@ void lw_client_serve(const struct lw_site *site)
     struct lw_client *client = lw_client_create(site, &doorbell);
     lw_host_bind_thread(site->host, site->seating.communication_core);
     struct lw_pace pace = lw_pace_start(&doorbell, site->seating.communication_core >= 0);
+    lw_signals_watch();
     while (!client->dismissed || client->batches)
         lw_pace_rest(&pace, lw_client_turn(client));
+    lw_signals_unwatch();
     lw_host_bind_thread(site->host, -1);
     lw_client_destroy(client);
 }

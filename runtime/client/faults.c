@@ -3,7 +3,6 @@
 #include "runtime/client/tasks.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <signal.h>
 #include <starpu.h>
 #include <unistd.h>
@@ -26,26 +25,48 @@ enum {
 };
 
 static const struct lw_site *watched;
-static char host_name[HOST_NAME_MAX + 1];
+static pid_t watched_process;
 
-/* glibc's snprintf takes no lock and no memory for these formats. */
-static void tell(const struct fault *fault)
+/* Whether this thread runs a task. glibc's snprintf takes no lock and no memory for these formats. */
+static bool blame_task(const char *deed, const char *detail)
 {
     int worker = starpu_worker_get_id();
     struct lw_occupant occupant = worker < 0 ? (struct lw_occupant){0} : lw_tasks_occupant(worker);
-    bool on_gpu = worker < watched->seating.lanes[LW_CUDA];
-    int rank = watched->network.rank;
+    if (!occupant.task || !occupant.codelet)
+        return false;
     char line[512];
-    if (occupant.task && occupant.codelet)
-        snprintf(line, sizeof line,
-                 "laneway: error: task %" PRId64 " (%.200s) crashed with %s%s on %s lane %d, rank %d on %s\n",
-                 occupant.task, occupant.codelet,
-                 on_gpu && fault->signal == SIGABRT ? "a CUDA fault or " : "", fault->name,
-                 on_gpu ? "cuda" : "cpu", watched->first_lane + worker, rank, host_name);
-    else
-        snprintf(line, sizeof line, "laneway: error: rank %d on %s crashed with %s, outside any task\n", rank,
-                 host_name, fault->name);
+    snprintf(line, sizeof line,
+             "laneway: error: task %" PRId64 " (%.200s) %s%s on %s lane %d, rank %d on %s\n", occupant.task,
+             occupant.codelet, deed, detail, worker < watched->seating.lanes[LW_CUDA] ? "cuda" : "cpu",
+             watched->first_lane + worker, watched->network.rank, watched->host_name);
     (void)!write(STDERR_FILENO, line, strlen(line));
+    return true;
+}
+
+static void tell(const struct fault *fault)
+{
+    bool may_be_cuda = fault->signal == SIGABRT && starpu_worker_get_id() < watched->seating.lanes[LW_CUDA];
+    if (blame_task(may_be_cuda ? "crashed with a CUDA fault or " : "crashed with ", fault->name))
+        return;
+    char line[256];
+    snprintf(line, sizeof line, "laneway: error: rank %d on %s crashed with %s, outside any task\n",
+             watched->network.rank, watched->host_name, fault->name);
+    (void)!write(STDERR_FILENO, line, strlen(line));
+}
+
+/* The server's program would otherwise take a kernel's exit(0) for a good end. */
+static void on_exit_in_kernel(void)
+{
+    if (!watched || getpid() != watched_process || !blame_task("called exit", ""))
+        return;
+    fflush(NULL);
+    _Exit(EXIT_FAILURE);
+}
+
+static void restore_handlers(void)
+{
+    for (int i = 0; i < FAULT_COUNT; i++)
+        sigaction(faults[i].signal, &faults[i].before, NULL);
 }
 
 static void on_fault(int signal, siginfo_t *information, void *context)
@@ -55,7 +76,7 @@ static void on_fault(int signal, siginfo_t *information, void *context)
     while (fault->signal != signal)
         fault++;
     tell(fault);
-    lw_faults_unwatch();
+    restore_handlers();
     /* A fault of the processor's comes again by itself when this returns. */
     if (information->si_code <= 0)
         raise(signal);
@@ -63,8 +84,10 @@ static void on_fault(int signal, siginfo_t *information, void *context)
 
 void lw_faults_watch(const struct lw_site *site)
 {
+    if (!watched_process)
+        atexit(on_exit_in_kernel);
     watched = site;
-    gethostname(host_name, HOST_NAME_MAX);
+    watched_process = getpid();
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (int i = 0; i < FAULT_COUNT; i++)
         sigaction(faults[i].signal, &action, &faults[i].before);
@@ -72,6 +95,6 @@ void lw_faults_watch(const struct lw_site *site)
 
 void lw_faults_unwatch(void)
 {
-    for (int i = 0; i < FAULT_COUNT; i++)
-        sigaction(faults[i].signal, &faults[i].before, NULL);
+    restore_handlers();
+    watched = NULL;
 }

@@ -42,6 +42,7 @@ static struct {
     struct lw_doorbell *doorbell;
     struct codelet **codelets;
     int codelet_count;
+    bool warned[2]; /* of a kernel that is missing, and of one from another build */
     _Alignas(64) struct lw_mailbox ended;
     struct lane lanes[STARPU_NMAXWORKERS];
 } tasks;
@@ -158,6 +159,22 @@ void lw_tasks_stop(void)
     memset(&tasks, 0, sizeof tasks);
 }
 
+/* A stale copy of the program looks just like a build that is meant to differ, so the user is told, once. */
+static void warn_of_build(const struct lw_function_name *name, const char *codelet, enum lw_verdict verdict)
+{
+    bool found = verdict == LW_ELIGIBLE;
+    if (!*name->build_id || tasks.warned[found])
+        return;
+    char *modules = lw_modules_list();
+    tasks.warned[found] = !lw_modules_include(modules, name->build_id);
+    free(modules);
+    if (tasks.warned[found])
+        lw_warn("rank %d on %s lacks the server's build of %s, %s of codelet \"%s\"%s",
+                tasks.site->network.rank, tasks.site->host_name, *name->module ? name->module : "the program",
+                found ? "and runs its own version" : "and has no version", codelet,
+                found ? "" : ", so it gets no such tasks");
+}
+
 void lw_tasks_define(const struct lw_definition *definition, struct lw_events *events)
 {
     struct codelet *codelet = lw_allocate(1, sizeof *codelet);
@@ -173,10 +190,12 @@ void lw_tasks_define(const struct lw_definition *definition, struct lw_events *e
         if (!(definition->kinds & 1U << kind))
             continue;
         enum lw_verdict verdict = lw_function_find(&definition->functions[kind], &codelet->functions[kind]);
-        if (definition->asked & 1U << kind)
-            lw_events_add(events, &LW_EVENT(ELIGIBILITY, eligibility, tasks.site->network.rank,
-                                            .codelet = definition->codelet, .kind = kind, .verdict = verdict)
-                                       .header);
+        if (!(definition->asked & 1U << kind))
+            continue;
+        warn_of_build(&definition->functions[kind], definition->name, verdict);
+        lw_events_add(events, &LW_EVENT(ELIGIBILITY, eligibility, tasks.site->network.rank,
+                                        .codelet = definition->codelet, .kind = kind, .verdict = verdict)
+                                   .header);
     }
     tasks.codelets = lw_resize(tasks.codelets, (size_t)tasks.codelet_count + 1, sizeof(struct codelet *));
     tasks.codelets[tasks.codelet_count++] = codelet;

@@ -1,6 +1,7 @@
 #include "runtime/discovery/discovery.h"
 
 #include "config.h"
+#include "runtime/discovery/alarm.h"
 #include "runtime/discovery/facts.h"
 #include "runtime/discovery/lanes.h"
 #include "runtime/discovery/links.h"
@@ -30,6 +31,7 @@ struct outcome {
 
 struct discovery {
     struct lw_site *site;
+    struct lw_alarm *alarm; /* on the server */
     struct lw_roster roster;
     struct lw_events measurements; /* phases, links and clocks */
     int64_t phase_start;
@@ -87,11 +89,13 @@ static int start_lanes(struct discovery *discovery, const struct starpu_conf *co
     struct lw_member member = lw_member_describe(site->host, &gpus);
     discovery->roster =
         lw_roster_create(lw_network_share(network, &member, sizeof member), network->rank_count);
+    lw_alarm_describe(discovery->alarm, lw_format("measuring the links between hosts"));
     /* Links are measured before idle lanes start to spin. */
     lw_links_measure(network, &discovery->roster, &discovery->measurements);
     lw_links_compare_clocks(network, &discovery->roster, &discovery->measurements);
     end_phase(discovery, LW_PHASE_DISCOVERY);
 
+    lw_alarm_describe(discovery->alarm, lw_format("starting its own StarPU"));
     int error = site->host ? lw_lanes_start(site, &discovery->roster, &gpus, conf) : -EIO;
     free(gpus.names);
     end_phase(discovery, LW_PHASE_STARPU);
@@ -135,10 +139,25 @@ static int share_failure(const struct discovery *discovery, int own_error, int e
     return rank ? lw_fail(-error, "Laneway could not start: the server has the cause") : error;
 }
 
+/* A collective step could not tell who is late. */
+static void call_roll(const struct discovery *discovery)
+{
+    const struct lw_network *network = &discovery->site->network;
+    if (network->rank)
+        lw_network_put(network, 0, NULL, 0);
+    for (int rank = 1; network->rank == 0 && rank < network->rank_count; rank++) {
+        lw_alarm_describe(discovery->alarm, lw_format("waiting for rank %d on %s to start its lanes", rank,
+                                                      discovery->roster.members[rank].host_name));
+        lw_network_get(network, rank, NULL, 0);
+    }
+    lw_alarm_describe(discovery->alarm, lw_format("gathering what the clients have found"));
+}
+
 static int number_lanes(struct discovery *discovery, int own_error)
 {
     struct lw_site *site = discovery->site;
     struct outcome own = {own_error, {site->seating.lanes[LW_CPU], site->seating.lanes[LW_CUDA]}};
+    call_roll(discovery);
     struct outcome *all = lw_network_share(&site->network, &own, sizeof own);
     int error = 0;
     for (int rank = 0; rank < site->network.rank_count; rank++) {
@@ -176,20 +195,37 @@ static void meet_server(struct discovery *discovery)
     lw_events_free(&records);
 }
 
+static void connect_ranks(struct discovery *discovery)
+{
+    struct lw_network *network = &discovery->site->network;
+    struct lw_settings settings = {0};
+    /* A bad setting is reported once all ranks can hear of it. */
+    if (network->rank == 0 && lw_settings_read(&settings, false) == 0)
+        discovery->alarm = lw_alarm_set(settings.timeout);
+    lw_alarm_describe(
+        discovery->alarm,
+        lw_format("waiting for the other ranks: all must call laneway_init, and MPI must be able to "
+                  "connect their hosts"));
+    lw_network_connect(network);
+    end_phase(discovery, LW_PHASE_MPI);
+}
+
 int lw_site_open(struct lw_site *site, MPI_Comm parent, const struct starpu_conf *conf)
 {
     *site = (struct lw_site){.started = lw_now()};
+    gethostname(site->host_name, HOST_NAME_MAX);
     int error = lw_network_open(&site->network, parent);
     if (error)
         return error;
     struct discovery discovery = {.site = site, .phase_start = site->started};
-    end_phase(&discovery, LW_PHASE_MPI);
+    connect_ranks(&discovery);
     if (!(error = greet(&site->network)) && !(error = share_settings(site)))
         error = number_lanes(&discovery, start_lanes(&discovery, conf));
+    if (!error)
+        meet_server(&discovery);
+    lw_alarm_clear(discovery.alarm);
     if (error)
         lw_site_close(site);
-    else
-        meet_server(&discovery);
     lw_roster_destroy(&discovery.roster);
     lw_events_free(&discovery.measurements);
     return error;
@@ -205,6 +241,7 @@ void lw_site_close(struct lw_site *site)
         lw_host_close(site->host);
     free(site->seating.lane_cores);
     free(site->devices);
+    free(site->signal_stacks);
     free(site->variables);
     lw_network_close(&site->network);
 }

@@ -9,17 +9,21 @@
 #include "runtime/starpu/cuda.h"
 #include "runtime/wire/post.h"
 
+#include <limits.h>
+
 struct starpu_conf;
 
 /* One rank's place in the run. */
 struct lw_site {
     int64_t started;
     struct lw_network network;
+    char host_name[HOST_NAME_MAX + 1];
     struct lw_settings settings;
     char *variables; /* as the server exported them */
     struct lw_host *host;
     struct lw_seating seating;
     struct lw_device *devices; /* by CUDA lane */
+    char *signal_stacks;       /* by lane */
     int first_lane, first_device;
     bool starpu_started;
     struct lw_cluster *cluster; /* on the server */

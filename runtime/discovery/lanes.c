@@ -4,8 +4,13 @@
 #include "tracing/support/error.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <starpu.h>
 #include <sys/param.h>
+
+enum {
+    SIGNAL_STACK_SIZE = 256 << 10
+};
 
 struct claim {
     struct lw_site *site;
@@ -166,11 +171,20 @@ int lw_lanes_start(struct lw_site *site, const struct lw_roster *roster, const s
     return error;
 }
 
+/* A kernel that has used up its stack leaves none for the handler that would name it. */
+static void lend_signal_stack(void *memory)
+{
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = SIGNAL_STACK_SIZE}, NULL);
+}
+
 static void warm_up(void *context)
 {
     const struct lw_site *site = context;
     int worker = starpu_worker_get_id();
     lw_host_bind_thread(site->host, site->seating.lane_cores[worker]);
+    lend_signal_stack(site->signal_stacks + (size_t)worker * SIGNAL_STACK_SIZE);
     if (worker >= site->seating.lanes[LW_CUDA])
         return;
     /* StarPU cuts small buffers from large ones, and the first of those, pinned or on the GPU, is slow to
@@ -185,6 +199,8 @@ static void warm_up(void *context)
 
 void lw_lanes_warm_up(struct lw_site *site)
 {
-    if (lw_seating_lane_count(&site->seating))
+    int lanes = lw_seating_lane_count(&site->seating);
+    site->signal_stacks = lw_allocate((size_t)lanes, SIGNAL_STACK_SIZE);
+    if (lanes)
         starpu_execute_on_each_worker(warm_up, site, STARPU_CPU | STARPU_CUDA);
 }

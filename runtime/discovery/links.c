@@ -1,5 +1,6 @@
 #include "runtime/discovery/links.h"
 
+#include "runtime/wire/network.h"
 #include "tracing/support/error.h"
 #include "tracing/support/time.h"
 
@@ -16,20 +17,6 @@ struct exchange {
     int64_t asked, remote, answered;
 };
 
-static void put(const struct lw_network *network, int peer, const void *bytes, int size)
-{
-    MPI_Request request;
-    MPI_Isend(bytes, size, MPI_BYTE, peer, LW_CHANNEL_DISCOVERY, network->control, &request);
-    lw_await(&request);
-}
-
-static void get(const struct lw_network *network, int peer, void *bytes, int size)
-{
-    MPI_Request request;
-    MPI_Irecv(bytes, size, MPI_BYTE, peer, LW_CHANNEL_DISCOVERY, network->control, &request);
-    lw_await(&request);
-}
-
 /* The lower rank sends `size` bytes, and the higher answers with its time. Gives the quickest exchange. */
 static struct exchange exchange_with(const struct lw_network *network, int peer, int rounds, int size)
 {
@@ -38,12 +25,12 @@ static struct exchange exchange_with(const struct lw_network *network, int peer,
     for (int round = 0; round < rounds; round++) {
         struct exchange exchange = {.asked = lw_now()};
         if (network->rank < peer) {
-            put(network, peer, bytes, size);
-            get(network, peer, &exchange.remote, sizeof exchange.remote);
+            lw_network_put(network, peer, bytes, size);
+            lw_network_get(network, peer, &exchange.remote, sizeof exchange.remote);
         } else {
-            get(network, peer, bytes, size);
+            lw_network_get(network, peer, bytes, size);
             exchange.remote = lw_now();
-            put(network, peer, &exchange.remote, sizeof exchange.remote);
+            lw_network_put(network, peer, &exchange.remote, sizeof exchange.remote);
         }
         exchange.answered = lw_now();
         if (exchange.answered - exchange.asked < quickest.answered - quickest.asked)

@@ -6,6 +6,7 @@
 #include "runtime/server/watchdog.h"
 #include "runtime/support/fatal.h"
 #include "runtime/support/pace.h"
+#include "runtime/support/signals.h"
 #include "tracing/support/error.h"
 #include "tracing/support/threads.h"
 #include "tracing/support/time.h"
@@ -34,7 +35,7 @@ struct lw_server {
     struct lw_recorder recorder;
     struct lw_watchdog watchdog;
     struct lw_client *own_client;
-    int64_t absorbed, advanced, stopped;
+    int64_t absorbed, advanced, reassured, stopped;
     bool unfinished; /* the last turn left tasks that could go out */
 };
 
@@ -140,13 +141,45 @@ static void publish(struct lw_server *server, enum lw_run_state state)
     lw_recorder_publish(&server->recorder, server->engine, state);
 }
 
+static void save_trace(struct lw_server *server)
+{
+    struct lw_journal *journal = server->recorder.journal;
+    if (!journal)
+        return;
+    lw_recorder_publish(&server->recorder, server->engine, LW_RUN_RUNNING);
+    lw_journal_hurry(journal);
+    fprintf(stderr, "laneway: the trace so far is in %s; `laneway-trace recover` makes its archive\n",
+            lw_journal_directory(journal));
+}
+
+static void check_signals(struct lw_server *server)
+{
+    const char *name = lw_signals_pending();
+    if (!name)
+        return;
+    lw_watchdog_name_missing(&server->watchdog, server->engine);
+    fprintf(stderr, "laneway: the run is ended by %s\n", name);
+    save_trace(server);
+    lw_signals_yield();
+}
+
 static void check_clients(struct lw_server *server)
 {
     int error = lw_watchdog_check(&server->watchdog, server->engine);
-    /* The journal's thread needs a moment to write what it has. */
     if (error)
-        lw_sleep(300 * LW_MILLISECOND);
+        save_trace(server);
     lw_require(error);
+}
+
+/* So that a client can tell an idle server from one that is gone. */
+static void reassure_clients(struct lw_server *server)
+{
+    const struct lw_engine *engine = server->engine;
+    if (!server->watchdog.timeout || engine->stopping || engine->now - server->reassured < LW_SECOND)
+        return;
+    server->reassured = engine->now;
+    for (int rank = 1; rank < engine->cluster->rank_count; rank++)
+        lw_post_send(server->post, rank, LW_CHANNEL_COMMANDS, NULL, 0);
 }
 
 static struct lw_activity turn(struct lw_server *server)
@@ -171,7 +204,9 @@ static struct lw_activity turn(struct lw_server *server)
     if (lw_recorder_status_is_due(&server->recorder, engine)) {
         publish(server, LW_RUN_RUNNING);
         check_clients(server);
+        reassure_clients(server);
     }
+    check_signals(server);
     if (worked)
         server->recorder.busy += lw_now() - start;
     bool transferring = lw_post_busy(server->post);
@@ -218,7 +253,7 @@ struct lw_server *lw_server_start(const struct lw_site *site, struct lw_journal 
     if (cluster->node_count > cluster->rank_count)
         server->own_client = lw_client_create(site, &server->doorbell);
 
-    engine->status.run.progress = engine->now = lw_now();
+    engine->status.run.progress = server->reassured = engine->now = lw_now();
     for (int rank = 0; rank < cluster->rank_count; rank++)
         engine->status.ranks[rank].heard = engine->now;
     server->timekeeper = lw_timekeeper_create(engine);
@@ -226,6 +261,7 @@ struct lw_server *lw_server_start(const struct lw_site *site, struct lw_journal 
         lw_journal_append(journal, cluster->facts.bytes, cluster->facts.size);
     lw_events_add(&engine->events, &LW_EVENT(READY, ready, 0, .time = engine->now).header);
     lw_require(lw_thread_start(&server->thread, serve, server));
+    lw_signals_watch();
     return server;
 }
 
@@ -242,6 +278,7 @@ void lw_server_stop(struct lw_server *server)
     stop->time = lw_now();
     lw_server_hand_over(server, stop);
     pthread_join(server->thread, NULL);
+    lw_signals_unwatch();
 
     if (server->own_client)
         lw_client_destroy(server->own_client);

@@ -14,4 +14,7 @@ struct lw_watchdog {
 /* Call several times a second. Warns once of each silence, and gives -ETIMEDOUT when one lasts too long. */
 int lw_watchdog_check(struct lw_watchdog *watchdog, const struct lw_engine *engine);
 
+/* For a job that is being ended from outside, perhaps because a client has died. */
+void lw_watchdog_name_missing(const struct lw_watchdog *watchdog, const struct lw_engine *engine);
+
 #endif

@@ -87,11 +87,16 @@ int lw_network_open(struct lw_network *network, MPI_Comm parent)
         end_mpi();
         return error;
     }
-    network->control = duplicate(parent == MPI_COMM_NULL ? MPI_COMM_WORLD : parent, "laneway-control");
-    network->data = duplicate(network->control, "laneway-data");
+    network->control = parent == MPI_COMM_NULL ? MPI_COMM_WORLD : parent;
     MPI_Comm_rank(network->control, &network->rank);
     MPI_Comm_size(network->control, &network->rank_count);
     return 0;
+}
+
+void lw_network_connect(struct lw_network *network)
+{
+    network->control = duplicate(network->control, "laneway-control");
+    network->data = duplicate(network->control, "laneway-data");
 }
 
 void lw_network_close(struct lw_network *network)
@@ -99,6 +104,20 @@ void lw_network_close(struct lw_network *network)
     MPI_Comm_free(&network->data);
     MPI_Comm_free(&network->control);
     end_mpi();
+}
+
+void lw_network_put(const struct lw_network *network, int peer, const void *bytes, int size)
+{
+    MPI_Request request;
+    MPI_Isend(bytes, size, MPI_BYTE, peer, LW_CHANNEL_DISCOVERY, network->control, &request);
+    lw_await(&request);
+}
+
+void lw_network_get(const struct lw_network *network, int peer, void *bytes, int size)
+{
+    MPI_Request request;
+    MPI_Irecv(bytes, size, MPI_BYTE, peer, LW_CHANNEL_DISCOVERY, network->control, &request);
+    lw_await(&request);
 }
 
 void *lw_network_broadcast(const struct lw_network *network, const void *bytes, size_t *size)

@@ -1,4 +1,4 @@
-/* Starting and ending MPI, and the collective steps of discovery. None of them spins for long. */
+/* Starting and ending MPI, and the steps of discovery. None of them spins for long. */
 #ifndef LANEWAY_NETWORK_H
 #define LANEWAY_NETWORK_H
 
@@ -6,8 +6,13 @@
 
 /* Starts MPI unless the program has. `parent` is MPI_COMM_NULL for all ranks. */
 int lw_network_open(struct lw_network *network, MPI_Comm parent);
+/* The next step, and the first that waits for the other ranks. */
+void lw_network_connect(struct lw_network *network);
 /* Ends MPI if it was started here. */
 void lw_network_close(struct lw_network *network);
+
+void lw_network_put(const struct lw_network *network, int peer, const void *bytes, int size);
+void lw_network_get(const struct lw_network *network, int peer, void *bytes, int size);
 
 /* Each returns memory for the caller to free. The first gives every rank the server's bytes, the second every
  * rank's item, and the third gives the server every rank's bytes in rank order. */

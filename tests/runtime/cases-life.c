@@ -2,21 +2,8 @@
 #include "tests/runtime/cases.h"
 
 #include <laneway_mpi.h>
-#include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-static void count_on_every_lane(void)
-{
-    long value = 0;
-    starpu_data_handle_t handle = register_long(&value);
-    int lanes = (int)laneway_worker_get_count();
-    for (int lane = 0; lane < lanes; lane++)
-        SUCCEEDS(laneway_task_insert(&increment, STARPU_RW, handle, STARPU_EXECUTE_ON_WORKER, lane, 0));
-    laneway_data_unregister(handle);
-    EXPECT(value == lanes);
-    printf("%d lanes\n", lanes);
-}
 
 /* The last rank stays out of Laneway, and talks to the server's program while it runs, twice over. */
 static void own_mpi(const char *unused)
@@ -56,26 +43,6 @@ static void no_shutdown(const char *unused)
     count_on_every_lane();
 }
 
-static void raise_signal(void *buffers[], void *arguments)
-{
-    (void)buffers;
-    int number = 0;
-    starpu_codelet_unpack_args(arguments, &number);
-    raise(number);
-}
-
-/* The last lane gets the signal, or on a GPU a fault. */
-static void signal_on_lane(const char *number_text)
-{
-    struct starpu_codelet doomed = {.name = "doomed", .cpu_funcs = {raise_signal}, ON_GPU(fault_on_gpu)};
-    int number = (int)strtol(number_text, NULL, 10);
-    int lane = (int)laneway_worker_get_count() - 1;
-    count_on_every_lane();
-    SUCCEEDS(laneway_task_insert(&doomed, STARPU_VALUE, &number, sizeof number, STARPU_EXECUTE_ON_WORKER,
-                                 lane, 0));
-    SUCCEEDS(laneway_task_wait_for_all());
-}
-
 static void long_task(const char *seconds)
 {
     long microseconds = 1000000 * strtol(seconds, NULL, 10);
@@ -87,6 +54,18 @@ static void idle(const char *seconds)
     count_on_every_lane();
     sleep((unsigned)strtol(seconds, NULL, 10));
     count_on_every_lane();
+}
+
+static int highest_tag;
+static long sends;
+
+/* MPI's profiling interface shows what the library sends. */
+int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+              MPI_Request *request)
+{
+    highest_tag = tag > highest_tag ? tag : highest_tag;
+    sends++;
+    return PMPI_Isend(buf, count, datatype, dest, tag, comm, request);
 }
 
 static void measure_memory(void *buffers[], void *arguments)
@@ -136,10 +115,20 @@ static void endurance(const char *count_text)
     }
 }
 
+/* More transfers than the 32,767 tags that MPI promises. Prints their number and the highest tag. */
+static void many_transfers(const char *unused)
+{
+    (void)unused;
+    SUCCEEDS(laneway_init(NULL));
+    endurance("400000");
+    laneway_shutdown();
+    printf("%ld %d\n", sends, highest_tag);
+}
+
 const struct test_case life_cases[] = {{"own-mpi", own_mpi, true},
                                        {"no-shutdown", no_shutdown, true},
-                                       {"signal", signal_on_lane, false},
                                        {"long-task", long_task, false},
                                        {"idle", idle, false},
                                        {"endurance", endurance, false},
+                                       {"many-transfers", many_transfers, true},
                                        {0}};

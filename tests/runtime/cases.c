@@ -48,9 +48,21 @@ struct starpu_codelet increment = {.name = "increment",
 struct starpu_codelet delay = {
     .name = "delay", .cpu_funcs = {delay_on_cpu}, ON_GPU(delay_on_gpu), .nbuffers = STARPU_VARIABLE_NBUFFERS};
 
+void count_on_every_lane(void)
+{
+    long value = 0;
+    starpu_data_handle_t handle = register_long(&value);
+    int lanes = (int)laneway_worker_get_count();
+    for (int lane = 0; lane < lanes; lane++)
+        SUCCEEDS(laneway_task_insert(&increment, STARPU_RW, handle, STARPU_EXECUTE_ON_WORKER, lane, 0));
+    laneway_data_unregister(handle);
+    EXPECT(value == lanes);
+    printf("%d lanes\n", lanes);
+}
+
 static const struct test_case *find(const char *name)
 {
-    const struct test_case *lists[] = {task_cases, misuse_cases, life_cases};
+    const struct test_case *lists[] = {task_cases, misuse_cases, life_cases, fault_cases};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         for (const struct test_case *test = lists[i]; test->name; test++)
             if (strcmp(test->name, name) == 0)

@@ -13,7 +13,7 @@ struct test_case {
 };
 
 /* Each ends with a case that has no name. */
-extern const struct test_case task_cases[], misuse_cases[], life_cases[];
+extern const struct test_case task_cases[], misuse_cases[], life_cases[], fault_cases[];
 
 #define EXPECT(condition) expect((condition), #condition, __FILE__, __LINE__)
 #define SUCCEEDS(call) EXPECT((call) == 0)
@@ -25,6 +25,8 @@ void expect(bool holds, const char *condition, const char *file, int line);
 
 starpu_data_handle_t register_long(long *value);
 long read_long(starpu_data_handle_t handle);
+/* Runs a task on each lane, and prints their number. */
+void count_on_every_lane(void);
 
 /* Adds 1 to its one variable. */
 extern struct starpu_codelet increment;

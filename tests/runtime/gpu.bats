@@ -32,6 +32,11 @@ setup() {
     laneway-trace report run --json | jq -e '.lane_time_s.device_copy > 0'
 }
 
+@test "a task that cannot fit in the GPU's memory ends the job, rather than stall" {
+    STARPU_LIMIT_CUDA_MEM=100 LANEWAY_CPU_LANES=0 run -1 timeout 20 "${MPIRUN[@]}" 2 cases large-handle 200
+    [[ $output == *"rank 1 on $(hostname): out of GPU memory: there is no room for a handle of 209715200 bytes"* ]]
+}
+
 @test "a kernel's time is the device's, not the launch's" {
     LANEWAY_CPU_LANES=0 ranks 2 cases long-task 1
     laneway-trace report run --json | jq -e '.lane_time_s.compute >= 0.999'

@@ -7,20 +7,21 @@
 #include "tracing/journal/gate.h"
 #include "tracing/support/error.h"
 #include "tracing/support/threads.h"
+#include "tracing/support/time.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
-    SECOND = 1000000000,
-    PERIOD = SECOND / 20,
+    HURRIED_PERIODS = 6,
     STATUS_ROOM = 64 << 10,
     LARGEST_BACKLOG = 256 << 20
 };
+
+static const int64_t PERIOD = 50 * LW_MILLISECOND;
 
 struct lw_journal {
     char *directory;
@@ -28,7 +29,8 @@ struct lw_journal {
     pthread_t thread;
 
     pthread_mutex_t lock;
-    pthread_cond_t wake;
+    pthread_cond_t wake, flushed;
+    int64_t flushes;
     struct lw_events pending;
     int64_t room; /* bytes left under the size limit */
     struct lw_gate gate;
@@ -175,9 +177,7 @@ static void flush(struct lw_journal *journal)
 
 static struct timespec next_period(clockid_t clock)
 {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (struct timespec){now.tv_sec + (now.tv_nsec + PERIOD) / SECOND, (now.tv_nsec + PERIOD) % SECOND};
+    return lw_timespec(lw_read_clock(clock) + PERIOD);
 }
 
 /* Sleeps for one period, and says whether the journal is closing. */
@@ -198,8 +198,25 @@ static void *keep_writing(void *argument)
     for (bool closing = false; !closing;) {
         closing = rest(journal);
         flush(journal);
+        pthread_mutex_lock(&journal->lock);
+        journal->flushes++;
+        pthread_cond_signal(&journal->flushed);
+        pthread_mutex_unlock(&journal->lock);
     }
     return NULL;
+}
+
+void lw_journal_hurry(struct lw_journal *journal)
+{
+    pthread_mutex_lock(&journal->lock);
+    /* A flush that is under way may have missed the latest records. */
+    int64_t goal = journal->flushes + 2;
+    for (int round = 0; round < HURRIED_PERIODS && journal->flushes < goal; round++) {
+        struct timespec deadline = next_period(CLOCK_MONOTONIC);
+        pthread_cond_signal(&journal->wake);
+        pthread_cond_clockwait(&journal->flushed, &journal->lock, CLOCK_MONOTONIC, &deadline);
+    }
+    pthread_mutex_unlock(&journal->lock);
 }
 
 static int create_file(const struct lw_journal *journal, const char *name)
@@ -260,6 +277,7 @@ struct lw_journal *lw_journal_open(const char *path, int64_t size_limit)
                                    .status_file = -1,
                                    .lock = PTHREAD_MUTEX_INITIALIZER,
                                    .wake = PTHREAD_COND_INITIALIZER,
+                                   .flushed = PTHREAD_COND_INITIALIZER,
                                    .room = room > 0 ? room : 0};
     if (create_files(journal, path) < 0 || lw_thread_start(&journal->thread, keep_writing, journal) < 0) {
         free_journal(journal);
@@ -287,9 +305,7 @@ static void publish_state(struct lw_journal *journal, enum lw_run_state state)
 {
     if (!journal->published)
         return;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    journal->published->run.realtime = now.tv_sec * SECOND + now.tv_nsec;
+    journal->published->run.realtime = lw_read_clock(CLOCK_REALTIME);
     journal->published->run.state = state;
     write_status(journal);
 }

@@ -19,6 +19,9 @@ void lw_journal_append(struct lw_journal *journal, const void *records, size_t s
 /* Copies the status for that thread to publish. Its rank and lane counts never change. */
 void lw_journal_publish(struct lw_journal *journal, const struct lw_status *status);
 
+/* For a process that is about to die: waits up to 0.3 s for all that it has been given to be written. */
+void lw_journal_hurry(struct lw_journal *journal);
+
 /* Writes what is left, turns the journal into the archive and frees `journal`. After an error the journal
  * file stays, for `laneway-trace recover`. */
 int lw_journal_close(struct lw_journal *journal);
