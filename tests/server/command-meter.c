@@ -69,7 +69,7 @@ int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int t
     char name[MPI_MAX_OBJECT_NAME];
     int length = 0;
     MPI_Comm_get_name(comm, name, &length);
-    if (tag == LW_CHANNEL_COMMANDS && strcmp(name, "laneway-control") == 0)
+    if (tag == LW_CHANNEL_COMMANDS && count && strcmp(name, "laneway-control") == 0)
         meter(dest, buf, (size_t)count);
     return PMPI_Isend(buf, count, datatype, dest, tag, comm, request);
 }
