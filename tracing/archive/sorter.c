@@ -14,6 +14,9 @@
 
 enum {
     LOAD_SIZE = 4 << 20,
+    PREFETCH_KEYS = 12,
+    PREFETCH_LINES = 3,
+    CACHE_LINE = 64,
     DIGIT_BITS = 8,
     DIGITS = 1 << DIGIT_BITS
 };
@@ -134,8 +137,13 @@ static void *write_load(void *argument)
     unsigned char *end = load->packed;
     for (const struct key *key = load->keys, *last = key + load->count; key < last;) {
         struct span *span = add_span(sorter, key, sorter->file_size + (end - load->packed));
-        for (uint32_t stream = key->stream; key < last && key->stream == stream; key++)
+        for (uint32_t stream = key->stream; key < last && key->stream == stream; key++) {
+            /* Another core wrote the items, and in sorted order they lie far apart. */
+            size_t coming = key[MIN(PREFETCH_KEYS, last - key - 1)].offset;
+            for (size_t line = 0; line < PREFETCH_LINES; line++)
+                __builtin_prefetch(load->items + MIN(coming + line * CACHE_LINE, load->size));
             end = lw_pack(end, (const struct lw_item *)(load->items + key->offset));
+        }
         span->end = sorter->file_size + (end - load->packed);
     }
     sorter->file_size += end - load->packed;
