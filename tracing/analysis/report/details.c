@@ -236,11 +236,10 @@ static void write_stages(struct lw_document *document, const struct lw_report *r
     lw_end_table(document);
     lw_paragraph(
         document,
-        "The medians add up to %s, of which lanes lost %s for each task. Overhead reaches 10%% with tasks of "
-        "%s, or of %s if the program waits for each.",
-        lw_duration(measures->round_trip).text, lw_duration(measures->exposed_cost).text,
-        lw_duration(lw_break_even(measures->exposed_cost)).text,
-        lw_duration(lw_break_even(measures->round_trip)).text);
+        "In this run lanes lost %s for each task, which is 10%% with tasks of %s. A program that waits for "
+        "every task pays the medians' sum of %s each time, which is 10%% with tasks of %s.",
+        lw_duration(measures->exposed_cost).text, lw_duration(lw_break_even(measures->exposed_cost)).text,
+        lw_duration(measures->round_trip).text, lw_duration(lw_break_even(measures->round_trip)).text);
 }
 
 static void add_efficiency(struct lw_document *document, const char *name,

@@ -23,7 +23,7 @@ static void name_largest_loss(struct lw_document *document, const struct lw_repo
         bool second = whole->path.time[LW_STARTUP] > finding->lost;
         lw_item(document, LABEL_COLUMNS, "Largest loss", "%s: %s, or %s of the run%s%s%s.", finding->title,
                 lw_duration(finding->lost).text, share(&whole->path, finding->lost).text,
-                second ? " (next to start-up's " : "",
+                second ? " (start-up took " : "",
                 second ? lw_duration(whole->path.time[LW_STARTUP]).text : "", second ? ")" : "");
         lw_item(document, LABEL_COLUMNS, "What to do", "%s", finding->cure);
         return;
