@@ -4,6 +4,7 @@
 #include "tui/snapshot/pulse.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #define MS LW_MILLISECOND
 
@@ -30,6 +31,29 @@ static void a_track_blurs_the_past_but_keeps_its_shares(void **state)
     assert_true(kernel.busy == 1 && kernel.starts == 1 && kernel.codelet == 2);
     assert_true(lw_track_sample(track, 200000 * MS - MS / 4, 200000 * MS).cause == LW_DISPATCH);
     assert_true(lw_track_sample(track, 200000 * MS, 200001 * MS).known == 0);
+    lw_track_free(track);
+}
+
+static void a_grid_has_the_samples_of_its_cells(void **state)
+{
+    (void)state;
+    enum {
+        CELLS = 300
+    };
+    struct lw_track *track = lw_track_new(128);
+    for (int64_t time = 0, length = MS / 8; time < 200 * MS; time += 2 * length, length += length / 2) {
+        add_span(track, time, time + length, LW_COMPUTE, (int)(length % 3));
+        add_span(track, time + length, time + 2 * length, LW_NETWORK, -1);
+    }
+    struct lw_sample samples[CELLS];
+    lw_track_sample_grid(track, (struct lw_grid){0, MS, 190 * MS + 1, CELLS}, samples);
+    for (int cell = 0; cell < CELLS; cell++) {
+        struct lw_sample alone = lw_track_sample(track, cell * MS, MIN((cell + 1) * MS, 190 * MS + 1));
+        assert_float_equal(samples[cell].busy, alone.busy, 1e-6);
+        assert_float_equal(samples[cell].known, alone.known, 1e-6);
+        assert_true(samples[cell].cause == alone.cause && samples[cell].codelet == alone.codelet);
+        assert_int_equal(samples[cell].starts, alone.starts);
+    }
     lw_track_free(track);
 }
 
@@ -233,6 +257,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_track_blurs_the_past_but_keeps_its_shares),
+        cmocka_unit_test(a_grid_has_the_samples_of_its_cells),
         cmocka_unit_test(open_spans_count_until_they_are_forgotten),
         cmocka_unit_test(a_series_gives_rates_near_and_far),
         cmocka_unit_test(a_clock_that_is_off_does_not_make_a_run_old),

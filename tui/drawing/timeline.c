@@ -20,27 +20,24 @@ enum {
 };
 
 /* Columns keep to a grid in time, so that the chart scrolls without shimmering. */
-struct scale {
-    int64_t start, step;
-};
-
-static struct scale scale_for(const struct lw_scene *scene, int width)
+static struct lw_grid grid_for(const struct lw_scene *scene, int width)
 {
     struct lw_window window = lw_view_window(scene->view, scene->snapshot);
     int64_t step = (window.span + width - 1) / width;
-    return (struct scale){MAX(0, (window.end + step - 1) / step - width) * step, step};
+    return (struct lw_grid){MAX(0, (window.end + step - 1) / step - width) * step, step,
+                            scene->snapshot->horizon, width};
 }
 
-static void draw_axis(struct lw_pen pen, struct scale scale)
+static void draw_axis(struct lw_pen pen, struct lw_grid grid)
 {
-    int64_t tick = lw_round_span(scale.step * TICK_SPACING);
+    int64_t tick = lw_round_span(grid.step * TICK_SPACING);
     int decimals = 0;
     for (int64_t unit = LW_SECOND; unit > tick; unit /= 10)
         decimals++;
-    for (int64_t time = (scale.start + tick - 1) / tick * tick;; time += tick) {
+    for (int64_t time = (grid.start + tick - 1) / tick * tick;; time += tick) {
         struct lw_pen place = pen;
         char text[sizeof(struct lw_quantity)];
-        lw_pen_take(&place, (int)((time - scale.start) / scale.step));
+        lw_pen_take(&place, (int)((time - grid.start) / grid.step));
         if (snprintf(text, sizeof text, "%.*f s", decimals, (double)time / LW_SECOND) >= lw_pen_room(&place))
             return;
         lw_pen_print(&place, LW_FAINT, "▏");
@@ -48,25 +45,36 @@ static void draw_axis(struct lw_pen pen, struct scale scale)
     }
 }
 
-static struct lw_sample sample_row(const struct lw_row *row, int64_t from, int64_t to)
+/* Of `count` samples that lie `stride` apart. */
+static struct lw_sample mean_of(const struct lw_sample *first, int count, int stride)
 {
-    if (row->kind != LW_ROW_HOST)
-        return lw_track_sample(row->kind == LW_ROW_LANE ? row->lanes[0]->track : row->lanes[0]->copies, from,
-                               to);
     struct lw_sample mean = {.codelet = -1};
     double idle[LW_CAUSES] = {0}, busiest = 0;
-    int count = MIN(row->lane_count, MOST_LANES_SAMPLED);
     for (int index = 0; index < count; index++) {
-        struct lw_sample sample =
-            lw_track_sample(row->lanes[index * row->lane_count / count]->track, from, to);
-        mean.known = fmax(mean.known, sample.known);
-        mean.busy += sample.busy / count;
-        idle[sample.cause] += sample.cause == LW_COMPUTE ? 0 : 1 - sample.busy;
-        mean.cause = idle[sample.cause] > idle[mean.cause] ? sample.cause : mean.cause;
-        mean.codelet = sample.busy > busiest ? sample.codelet : mean.codelet;
-        busiest = fmax(busiest, sample.busy);
+        const struct lw_sample *sample = &first[(ptrdiff_t)index * stride];
+        mean.known = MAX(mean.known, sample->known);
+        mean.busy += sample->busy / count;
+        idle[sample->cause] += sample->cause == LW_COMPUTE ? 0 : 1 - sample->busy;
+        mean.cause = idle[sample->cause] > idle[mean.cause] ? sample->cause : mean.cause;
+        mean.codelet = sample->busy > busiest ? sample->codelet : mean.codelet;
+        busiest = MAX(busiest, sample->busy);
     }
     return mean;
+}
+
+/* The caller frees the samples. */
+static struct lw_sample *sample_row(const struct lw_row *row, struct lw_grid grid)
+{
+    int count = MIN(row->lane_count, MOST_LANES_SAMPLED);
+    struct lw_sample *samples = lw_allocate((size_t)count * (size_t)grid.count, sizeof *samples);
+    for (int index = 0; index < count; index++) {
+        const struct lw_lane *lane = row->lanes[index * row->lane_count / count];
+        lw_track_sample_grid(row->kind == LW_ROW_DEVICE ? lane->copies : lane->track, grid,
+                             &samples[(ptrdiff_t)index * grid.count]);
+    }
+    for (int column = 0; row->kind == LW_ROW_HOST && column < grid.count; column++)
+        samples[column] = mean_of(&samples[column], count, grid.count);
+    return samples;
 }
 
 static bool is_idle(const struct lw_sample *sample)
@@ -153,14 +161,9 @@ static void draw_copies(struct lw_pen pen, const struct lw_sample *samples)
                       LW_INK(lw_theme_cause_colour(LW_DEVICE_COPY)));
 }
 
-static void draw_chart_row(const struct lw_scene *scene, struct lw_rect rect, struct scale scale,
-                           const struct lw_row *row)
+static void draw_chart_row(const struct lw_scene *scene, struct lw_rect rect, const struct lw_row *row)
 {
-    struct lw_sample *samples = lw_allocate((size_t)rect.width, sizeof *samples);
-    for (int column = 0; column < rect.width; column++) {
-        int64_t from = scale.start + column * scale.step;
-        samples[column] = sample_row(row, from, MIN(from + scale.step, scene->snapshot->horizon));
-    }
+    struct lw_sample *samples = sample_row(row, grid_for(scene, rect.width));
     struct lw_pen floor = lw_pen_at(scene->canvas, rect, rect.height - 1);
     if (row->kind == LW_ROW_DEVICE) {
         draw_copies(floor, samples);
@@ -177,10 +180,9 @@ void lw_draw_lane_timeline(const struct lw_scene *scene, struct lw_rect rect, co
 {
     if (rect.width <= 0 || rect.height < 2)
         return;
-    struct scale scale = scale_for(scene, rect.width);
-    draw_axis(lw_pen_at(scene->canvas, lw_rect_take_top(&rect, 1), 0), scale);
-    draw_chart_row(scene, rect, scale,
-                   &(struct lw_row){.kind = LW_ROW_LANE, .lanes = &lane, .lane_count = 1});
+    struct lw_rect axis = lw_rect_take_top(&rect, 1);
+    draw_axis(lw_pen_at(scene->canvas, axis, 0), grid_for(scene, axis.width));
+    draw_chart_row(scene, rect, &(struct lw_row){.kind = LW_ROW_LANE, .lanes = &lane, .lane_count = 1});
 }
 
 static void draw_edges(const struct lw_scene *scene, struct lw_frame *frame)
@@ -225,7 +227,7 @@ static void draw_row(const struct lw_scene *scene, struct lw_rect rect, int name
         lw_pen_print(&name, LW_FAINT, "  ╰ copies");
     lw_rect_take_left(&rect, name_width);
     if (!open_host)
-        draw_chart_row(scene, rect, scale_for(scene, rect.width), row);
+        draw_chart_row(scene, rect, row);
 }
 
 /* Beside the table of lanes, the chart's rows are in line with the table's and need no names. */
@@ -238,7 +240,7 @@ void lw_draw_timeline(const struct lw_scene *scene, struct lw_rect rect)
     int name_width = beside ? 0 : MIN(rest.width / 3, 12);
     int lane_height = beside ? 1 : tallest_that_fits(scene->rows, rest.height);
     lw_rect_take_left(&axis, name_width);
-    draw_axis(lw_pen_at(scene->canvas, axis, 0), scale_for(scene, axis.width));
+    draw_axis(lw_pen_at(scene->canvas, axis, 0), grid_for(scene, axis.width));
     struct lw_rect body = rest;
     for (int index = scene->view->scroll; index < scene->rows->count && rest.height > 0; index++) {
         const struct lw_row *row = &scene->rows->rows[index];

@@ -26,6 +26,7 @@ struct blend {
     double time[LW_CAUSES];
     double codelet_lead;
     int codelet, starts;
+    int64_t first_end; /* of the first piece, when sampling */
 };
 
 /* A ring of the latest `capacity` pieces, the oldest of which only marks where the next begins. */
@@ -196,6 +197,7 @@ static int64_t blend_level(struct blend *blend, const struct level *level, int64
     for (int64_t start = piece_at(level, low - 1)->end; low < level->count && start < to; low++) {
         const struct piece *piece = piece_at(level, low);
         blend_in(blend, piece, MIN(piece->end, to) - MAX(start, from));
+        blend->first_end = blend->first_end ? blend->first_end : piece->end;
         blend->starts += start >= from || piece->starts > 1 ? piece->starts : 0;
         start = piece->end;
     }
@@ -207,7 +209,7 @@ static bool reaches_back(const struct level *level, int64_t time)
     return piece_at(level, oldest(level))->end <= time;
 }
 
-struct lw_sample lw_track_sample(const struct lw_track *track, int64_t from, int64_t to)
+static struct blend blend_stretch(const struct lw_track *track, int64_t from, int64_t to)
 {
     int number = 0;
     int64_t done = MAX(from, 0);
@@ -218,5 +220,26 @@ struct lw_sample lw_track_sample(const struct lw_track *track, int64_t from, int
     for (; number >= 0; number--)
         done = blend_level(&blend, &track->levels[number], done, to);
     blend_level(&blend, &track->open, done, to);
+    return blend;
+}
+
+struct lw_sample lw_track_sample(const struct lw_track *track, int64_t from, int64_t to)
+{
+    struct blend blend = blend_stretch(track, from, to);
     return summarise(&blend, to - from);
+}
+
+void lw_track_sample_grid(const struct lw_track *track, struct lw_grid grid, struct lw_sample *samples)
+{
+    int64_t same_until = 0; /* the end of a piece that filled the cell before */
+    for (int cell = 0; cell < grid.count; cell++) {
+        int64_t from = grid.start + cell * grid.step, to = MIN(from + grid.step, grid.horizon);
+        if (from < to && to <= same_until) {
+            samples[cell] = samples[cell - 1];
+            continue;
+        }
+        struct blend blend = blend_stretch(track, from, to);
+        samples[cell] = summarise(&blend, to - from);
+        same_until = blend.starts ? 0 : blend.first_end;
+    }
 }

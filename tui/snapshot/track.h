@@ -31,4 +31,12 @@ void lw_track_forget_open(struct lw_track *track);
 
 struct lw_sample lw_track_sample(const struct lw_track *track, int64_t from, int64_t to);
 
+/* `count` stretches in a row, cut off at `horizon`. */
+struct lw_grid {
+    int64_t start, step, horizon;
+    int count;
+};
+
+void lw_track_sample_grid(const struct lw_track *track, struct lw_grid grid, struct lw_sample *samples);
+
 #endif
