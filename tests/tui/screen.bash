@@ -11,8 +11,9 @@ terminal() {
 # the terminal's modes to `modes-before` and `modes-after`.
 open_screen() {
     rm -f pid status
+    # A server that ended with its last session could still be there for the next, and take it along.
     # shellcheck disable=SC2016
-    terminal new-session -d -s top -x "$1" -y "$2" env TERM=xterm-256color bash -c '
+    terminal set-option -s exit-empty off \; new-session -d -s top -x "$1" -y "$2" env TERM=xterm-256color bash -c '
         stty -g >modes-before
         bash -c "echo \$\$ >pid; exec \"\$@\"" - "$@"
         result=$?
