@@ -12,13 +12,16 @@
 #include <langinfo.h>
 #include <locale.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define SCREEN_INTERVAL (200 * LW_MILLISECOND)
+#define LONGEST_SCREEN_INTERVAL (300 * LW_MILLISECOND)
 #define JSON_INTERVAL LW_SECOND
 #define TEXT_INTERVAL (5 * LW_SECOND)
 #define STREAM_WAIT (30 * LW_SECOND)
@@ -26,6 +29,10 @@
 #define READING_SLICE (100 * LW_MILLISECOND)
 
 enum {
+    /* Beside a busy lane this leaves a tenth of the core, which still keeps the screen fresh. */
+    NICENESS = 10,
+    /* The screen slows down to stay within this part of a core. */
+    CORE_PART = 50,
     TEXT_WIDTH = 100,
     NARROWEST_TEXT = 40,
     WIDEST_TEXT = 1000
@@ -57,10 +64,22 @@ static int64_t given_or(int64_t value, int64_t otherwise)
     return value >= 0 ? value : otherwise;
 }
 
+/* A live run may need this core. A batch process does not even interrupt it on waking. */
+static void give_way(void)
+{
+    if (getpriority(PRIO_PROCESS, 0) >= NICENESS)
+        return;
+    setpriority(PRIO_PROCESS, 0, NICENESS);
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+}
+
 /* The next snapshot, or NULL after an error or once no run has appeared by `deadline`. */
 static const struct lw_snapshot *look(struct lw_monitor *monitor, int64_t deadline)
 {
     const struct lw_snapshot *snapshot = lw_monitor_update(monitor, READING_SLICE);
+    if (snapshot && snapshot->age >= 0)
+        give_way();
     return snapshot && snapshot->state == LW_STATE_WAITING && lw_now() >= deadline ? NULL : snapshot;
 }
 
@@ -85,13 +104,17 @@ static int show(struct lw_monitor *monitor, struct lw_screen *screen, const stru
 {
     int64_t deadline = options->wait >= 0 ? lw_now() + options->wait : INT64_MAX;
     enum lw_command command = LW_COMMAND_NONE;
+    int64_t interval = SCREEN_INTERVAL;
     while (command != LW_COMMAND_QUIT && !ending_signal) {
-        int64_t due = lw_now() + given_or(options->interval, SCREEN_INTERVAL);
+        int64_t due = lw_now() + given_or(options->interval, interval);
+        int64_t spent = lw_read_clock(CLOCK_THREAD_CPUTIME_ID);
         const struct lw_snapshot *snapshot = look(monitor, deadline);
         if (!snapshot)
             return -1;
         command = interact(screen, snapshot, snapshot->behind ? 0 : due);
         lw_monitor_obey(monitor, command);
+        int64_t cost = lw_read_clock(CLOCK_THREAD_CPUTIME_ID) - spent;
+        interval = MAX(SCREEN_INTERVAL, MIN(CORE_PART * cost, LONGEST_SCREEN_INTERVAL));
     }
     return 0;
 }

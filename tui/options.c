@@ -27,7 +27,7 @@ static const struct argp_option descriptions[] = {
     {NULL, 0, NULL, 0, "Output:", 1},
     {"once", ONCE, NULL, 0, "Print one snapshot and exit", 0},
     {"json", JSON, NULL, 0, "Print a line of JSON for each snapshot until the run is over", 0},
-    {"interval", INTERVAL, "SECONDS", 0, "Time between snapshots (screen 0.2, JSON 1, text 5)", 0},
+    {"interval", INTERVAL, "SECONDS", 0, "Time between snapshots (screen 0.2 to 0.3, JSON 1, text 5)", 0},
     {"page", PAGE, "NAME", 0, "overview, lanes, timeline, transfers or overhead", 0},
     {"filter", FILTER, "WORDS", 0, "Show only the lanes that match every word", 0},
     {"ascii", ASCII, NULL, 0, "Draw with ASCII alone, as in the C locale", 0},

@@ -68,7 +68,8 @@ print("{:,} {:.1%}".format(report["tasks"], (time["dispatch"] + time["runtime"] 
         sees "(\+|\|) ${page#*:}"
     done
     eventually 30 grep -q Anywhere raw
-    grep -q RUNNING raw
+    # Only the first picture is written whole: later ones may keep letters of what stood there.
+    grep -q laneway-top raw
     run -1 env LC_ALL=C grep -P '[\x80-\xff\a]|\e\]|\e\[([0-9;]*;)?[34][0-8](;[0-9;]*)?m' raw
     close_screen
 
@@ -111,6 +112,7 @@ has_done() {
     open_screen 100 30 bash --norc -i
     press 'laneway-top run' Enter
     sees ' 20,000 done'
+    (($(ps -o ni= --ppid "$(<pid)") >= 10))
     press C-z
     sees Stopped
     touch one
