@@ -27,6 +27,11 @@ setup() {
         and .client_to_client == 18 * 16777216' <<<"$output"
 }
 
+@test "MPI tags wrap within the range that every MPI has, and no transfer takes another's data" {
+    LANEWAY_TRACE=off run -0 --separate-stderr ranks 3 cases many-transfers
+    ((output > 100 && output <= 32767))
+}
+
 @test "a codelet runs only on lanes of a kind that it has, and otherwise the error says why" {
     run -0 --separate-stderr ranks 3 cases eligibility
     [[ ${lines[0]} == "either: cpu0 cpu1" && ${lines[1]} == "cpu only: cpu0 cpu1" ]]
