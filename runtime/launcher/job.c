@@ -1,14 +1,22 @@
 #include "runtime/launcher/job.h"
 
+#include "runtime/discovery/settings.h"
 #include "runtime/launcher/process.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+enum {
+    FEWEST_PROBES = 3,
+    LONGEST_KEEPALIVE = 32767 /* seconds; Linux takes no more */
+};
 
 static long number_in(const char *variable)
 {
@@ -105,6 +113,29 @@ static void add_shell(struct lw_words *shell, const struct lw_words *command, bo
     lw_words_free(&variables);
 }
 
+static void add_parameter(struct lw_words *mpirun, const char *name, int64_t value)
+{
+    char *variable = lw_format("OMPI_MCA_%s", name);
+    if (!getenv(variable)) {
+        lw_words_add(mpirun, "--mca", name, NULL);
+        lw_words_take(mpirun, lw_format("%" PRId64, value));
+    }
+    free(variable);
+}
+
+/* Told to end a job, mpirun waits a quarter of an hour for a host that is cut off. It must have given that
+ * host up by itself before the server's timeout comes. The server reports a bad setting. */
+static void add_keepalive(struct lw_words *mpirun)
+{
+    struct lw_settings read;
+    if (lw_settings_read(&read, false) || !read.timeout)
+        return;
+    int64_t interval = MIN(MAX(read.timeout / 10, 1), LONGEST_KEEPALIVE);
+    add_parameter(mpirun, "oob_tcp_keepalive_time", interval);
+    add_parameter(mpirun, "oob_tcp_keepalive_intvl", interval);
+    add_parameter(mpirun, "oob_tcp_keepalive_probes", MAX(read.timeout / interval - 2, FEWEST_PROBES));
+}
+
 /* These options mean the same to Open MPI 4 and 5. The runtime divides a host's cores and naps when it is
  * idle, so ranks are neither bound nor made to yield. */
 struct lw_words lw_mpirun_command(int count, const struct lw_words *hosts, const struct lw_words *command)
@@ -121,6 +152,8 @@ struct lw_words lw_mpirun_command(int count, const struct lw_words *hosts, const
     /* On one host, probing the networks only brings delay and complaints about odd interfaces. */
     if (!hosts->count && !getenv("OMPI_MCA_btl"))
         lw_words_add(&mpirun, "--mca", "btl", "self,vader", NULL);
+    if (hosts->count)
+        add_keepalive(&mpirun);
     if (geteuid() == 0)
         lw_words_add(&mpirun, "--allow-run-as-root", NULL);
     add_shell(&mpirun, command, hosts->count > 0);

@@ -1,5 +1,6 @@
 bin_PROGRAMS += laneway-run
 laneway_run_SOURCES = \
+	runtime/discovery/settings.c runtime/discovery/settings.h \
 	runtime/launcher/dashboard.c runtime/launcher/dashboard.h \
 	runtime/launcher/job.c runtime/launcher/job.h \
 	runtime/launcher/main.c \

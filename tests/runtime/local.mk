@@ -33,4 +33,4 @@ tests_runtime_example_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 tests_runtime_example_LDADD = $(PROGRAM_LIBS)
 
 EXTRA_DIST += tests/runtime/api.bats tests/runtime/discovery.bats tests/runtime/faults.bats \
-	tests/runtime/gpu.bats tests/runtime/graphs.bats tests/runtime/packages
+	tests/runtime/gpu.bats tests/runtime/graphs.bats tests/runtime/hosts.bats tests/runtime/packages

@@ -41,6 +41,7 @@ have_ended() {
 job_fails_within() {
     # shellcheck disable=SC2046,SC2086
     eventually "$1" have_ended "$JOB" $JOB_PROCESSES $(descendants "$JOB") || { cat said && false; }
+    cat said
     JOB_STATUS=0
     wait "$JOB" || JOB_STATUS=$?
     ((JOB_STATUS != 0))
