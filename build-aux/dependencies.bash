@@ -31,7 +31,8 @@ apt_install() {
     say "Installing ${missing[*]}"
     if ((EUID != 0)); then
         as_root=(sudo)
-        sudo true || fail "that needs root or sudo; ./quickstart --prefix DIR needs neither"
+        { command -v sudo >/dev/null && sudo true; } ||
+            fail "that needs root or sudo; ./quickstart --prefix DIR needs neither"
     fi
     # One unreachable source fails the update, though the packages may all come from others.
     "${as_root[@]}" apt-get update 2>&1 | cat >>"$LOG" || true

@@ -22,8 +22,10 @@ quickstart() {
 @test "--cuda without a compiler, and a prefix that make cannot handle, are refused" {
     run -1 quickstart --cuda --prefix prefix NVCC="$PWD/nvcc"
     [[ $output == *"--cuda needs the CUDA toolkit"* ]]
-    run -1 quickstart --prefix "my prefix"
-    [[ $output == *"spaces or punctuation"* && ! -e "my prefix" ]]
+    for prefix in "my prefix" "copy(1)"; do
+        run -1 quickstart --prefix "$prefix"
+        [[ $output == *"spaces or punctuation"* && ! -e $prefix ]]
+    done
 }
 
 # Runs quickstart with only the libraries in ./libraries, and with a make that notes its goals in ./goals.
