@@ -1,6 +1,7 @@
 #include "runtime/api/front.h"
 
 #include "runtime/support/fatal.h"
+#include "runtime/support/pace.h"
 #include "tracing/support/error.h"
 #include "tracing/support/threads.h"
 #include "tracing/support/time.h"
@@ -11,14 +12,21 @@
 enum {
     /* How many tasks the program may submit ahead of the window. It resumes at half that. */
     LEAD = 8192,
-    MOST_MARKS = 16
+    MOST_MARKS = 16,
+    LAST_TASKS_PER_LANE = 8
 };
+
+/* Waking a sleeping thread takes some 100 us. So when few tasks are left, a waiting thread with a core of its
+ * own watches for the end, once and for at most this long. */
+static const int64_t LONGEST_WATCH = 2 * LW_MILLISECOND;
 
 struct waiter {
     bool (*satisfied)(const void *context);
     const void *context;
     struct lw_wait_event *wait;
     pthread_cond_t wake;
+    bool may_watch;
+    atomic_bool woken;
     struct waiter *prev, *next;
 };
 
@@ -27,6 +35,7 @@ static struct {
     const struct lw_cluster *_Atomic cluster;
     struct lw_server *server;
     int run, thread_count;
+    int64_t few_tasks; /* -1 if the program has no core of its own */
     int64_t submitted, absorbed, unfinished, unconcluded;
     struct waiter *waiters;
     int64_t marks[MOST_MARKS];
@@ -135,17 +144,37 @@ int lw_front_unmark(void)
     return 0;
 }
 
+static bool should_watch(const struct waiter *waiter)
+{
+    return waiter->may_watch && front.unfinished <= front.few_tasks;
+}
+
+static void watch(struct waiter *waiter)
+{
+    waiter->may_watch = false;
+    int64_t limit = lw_now() + LONGEST_WATCH;
+    lw_front_unlock();
+    for (; lw_now() < limit; lw_relax())
+        if (waiter->woken && pthread_mutex_trylock(&front.lock) == 0)
+            return;
+    lw_front_lock();
+}
+
 static void block(bool (*satisfied)(const void *context), const void *context, struct lw_wait_event *wait)
 {
-    struct waiter waiter = {satisfied, context, .wait = wait};
+    struct waiter waiter = {satisfied, context, .wait = wait, .may_watch = !front.waiters};
     if (wait) {
         wait->start = lw_now();
         wait->thread = thread_number();
     }
     pthread_cond_init(&waiter.wake, NULL);
     DL_APPEND(front.waiters, &waiter);
-    while (!satisfied(context))
-        pthread_cond_wait(&waiter.wake, &front.lock);
+    while (!satisfied(context)) {
+        if (should_watch(&waiter))
+            watch(&waiter);
+        else
+            pthread_cond_wait(&waiter.wake, &front.lock);
+    }
     DL_DELETE(front.waiters, &waiter);
     pthread_cond_destroy(&waiter.wake);
 }
@@ -172,9 +201,11 @@ static int64_t awaited_handle(const struct lw_operation *operation, int64_t own)
 
 void lw_front_wake(void)
 {
-    for (struct waiter *waiter = front.waiters; waiter; waiter = waiter->next)
-        if (waiter->satisfied(waiter->context))
+    for (struct waiter *waiter = front.waiters; waiter; waiter = waiter->next) {
+        waiter->woken = waiter->satisfied(waiter->context);
+        if (waiter->woken || should_watch(waiter))
             pthread_cond_signal(&waiter->wake);
+    }
 }
 
 static bool has_ended(const void *ending)
@@ -364,6 +395,8 @@ void lw_front_open(const struct lw_site *site, struct lw_journal *journal)
     front.thread_count = front.mark_count = 0;
     front.submitted = front.absorbed = 0;
     front.closing = false;
+    bool has_core = site->seating.cores.count >= lw_seating_lane_count(&site->seating) + 2;
+    front.few_tasks = has_core ? (int64_t)LAST_TASKS_PER_LANE * site->cluster->lane_count : -1;
     thread_number();
     front.server = lw_server_start(site, journal, &program);
     lw_require(lw_thread_start(&front.callback_thread, run_callbacks, NULL));
