@@ -56,12 +56,12 @@ int lw_starpu_configure(struct starpu_conf *own, const struct starpu_conf *conf,
 }
 
 /* StarPU has hwloc scan every device, which ranks cannot do at the same time, though only GPU workers need
- * it. */
+ * it. It also has hwloc visit every core, and wait for each one on which another rank's lane spins. */
 static int init_without_devices(struct starpu_conf *own)
 {
     const char *name = "HWLOC_COMPONENTS";
     char *before = getenv(name) ? lw_format("%s", getenv(name)) : NULL;
-    char *components = lw_format("-pci,-linux:io,-opencl,-cuda,-nvml,-gl,%s", before ? before : "");
+    char *components = lw_format("-x86,-pci,-linux:io,-opencl,-cuda,-nvml,-gl,%s", before ? before : "");
     setenv(name, components, 1);
     int error = starpu_init(own);
     if (before)
