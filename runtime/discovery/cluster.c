@@ -43,8 +43,8 @@ static void learn_lane(struct lw_cluster *cluster, int index, const struct lw_la
 static void learn_link(struct lw_cluster *cluster, const struct lw_link_event *event)
 {
     struct lw_link link = {event->latency, event->bytes_per_second};
-    cluster->links[event->host * cluster->host_count + event->peer_host] = link;
-    cluster->links[event->peer_host * cluster->host_count + event->host] = link;
+    *lw_cluster_host_link(cluster, event->host, event->peer_host) = link;
+    *lw_cluster_host_link(cluster, event->peer_host, event->host) = link;
 }
 
 static void learn(struct lw_cluster *cluster, const struct lw_event *record)

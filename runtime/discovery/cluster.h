@@ -32,7 +32,7 @@ struct lw_cluster {
     int rank_count, node_count, host_count, lane_count;
     struct lw_node *nodes;
     int *lane_nodes;
-    struct lw_link *links;  /* host by host */
+    struct lw_link *links;
     struct lw_events facts; /* discovery's events, for the journal */
 };
 
@@ -43,9 +43,16 @@ void lw_cluster_destroy(struct lw_cluster *cluster);
 int lw_cluster_node_of_rank(const struct lw_cluster *cluster, int rank);
 enum lw_lane_kind lw_cluster_lane_kind(const struct lw_cluster *cluster, int lane);
 
+/* Hosts with close numbers talk most, so their links lie together: the matrix is stored by diagonals. */
+static inline struct lw_link *lw_cluster_host_link(const struct lw_cluster *cluster, int host, int peer)
+{
+    int diagonal = peer >= host ? peer - host : peer - host + cluster->host_count;
+    return &cluster->links[diagonal * cluster->host_count + host];
+}
+
 static inline const struct lw_link *lw_cluster_link(const struct lw_cluster *cluster, int node, int peer)
 {
-    return &cluster->links[cluster->nodes[node].host * cluster->host_count + cluster->nodes[peer].host];
+    return lw_cluster_host_link(cluster, cluster->nodes[node].host, cluster->nodes[peer].host);
 }
 
 #endif
