@@ -23,6 +23,9 @@ static int start_mpi(void)
     } else {
         /* Yielding puts a thread behind every busy lane for a whole time slice. Laneway naps instead. */
         setenv("OMPI_MCA_mpi_yield_when_idle", "0", 0);
+        /* Over TCP, Open MPI 5 aborts the peers of a rank that dies. If they are quicker than the news of its
+         * death, mpirun blames one of them. */
+        setenv("OMPI_MCA_opal_abort_delay", "1", 0);
         /* A process started alone needs no daemon. */
         setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
         MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);

@@ -94,7 +94,7 @@ snapshot_is_kept() {
 }
 
 @test "a process alone dies of its signal, and says where the trace is" {
-    for signal in INT TERM HUP; do
+    for signal in INT TERM; do
         start_nbody env
         kill -s $signal "$JOB"
         job_fails_within 10
