@@ -97,8 +97,7 @@ static void start_job(struct session *session, const struct lw_job *job)
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(session->logs[0], STDOUT_FILENO);
     dup2(session->logs[1], STDERR_FILENO);
-    struct lw_words command = lw_job_command(job);
-    lw_process_become(&command);
+    lw_job_become(job);
 }
 
 static void start_viewer(struct session *session, const char *viewer, const char *directory)

@@ -2,6 +2,7 @@
 
 #include "runtime/discovery/settings.h"
 #include "runtime/launcher/process.h"
+#include "runtime/launcher/relay.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
@@ -169,6 +170,14 @@ struct lw_words lw_job_command(const struct lw_job *job)
         add_shell(&command, &job->program, false);
     lw_words_free(&ranks);
     return command;
+}
+
+void lw_job_become(const struct lw_job *job)
+{
+    struct lw_words command = lw_job_command(job);
+    if (job->hosts.count)
+        lw_relay_become(&command);
+    lw_process_become(&command);
 }
 
 int lw_mpirun_check(void)

@@ -24,6 +24,8 @@ struct lw_words lw_job_ranks(const struct lw_job *job);
 
 /* The command that starts the job with this process's settings. */
 struct lw_words lw_job_command(const struct lw_job *job);
+/* This process runs that command, and ends with the job. */
+_Noreturn void lw_job_become(const struct lw_job *job);
 
 /* The mpirun command that runs `command` as `count` ranks, on their `hosts` if there are any. */
 struct lw_words lw_mpirun_command(int count, const struct lw_words *hosts, const struct lw_words *command);

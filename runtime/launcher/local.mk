@@ -5,6 +5,7 @@ laneway_run_SOURCES = \
 	runtime/launcher/job.c runtime/launcher/job.h \
 	runtime/launcher/main.c \
 	runtime/launcher/process.c runtime/launcher/process.h \
+	runtime/launcher/relay.c runtime/launcher/relay.h \
 	runtime/launcher/survey.c runtime/launcher/survey.h \
 	runtime/launcher/words.c runtime/launcher/words.h
 laneway_run_LDADD = tracing/libtrace.la

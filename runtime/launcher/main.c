@@ -2,7 +2,6 @@
 #include "config.h"
 
 #include "runtime/launcher/dashboard.h"
-#include "runtime/launcher/process.h"
 #include "runtime/launcher/survey.h"
 #include "tracing/support/error.h"
 
@@ -170,8 +169,7 @@ static int launch(struct options *options)
         return lw_dashboard_run(job);
     if (options->top)
         lw_warn("--top needs a terminal, so the job runs without it; laneway-top can attach at any time");
-    struct lw_words command = lw_job_command(job);
-    lw_process_become(&command);
+    lw_job_become(job);
 }
 
 int main(int argc, char **argv)

@@ -110,3 +110,33 @@ END
     run -1 env PATH=/usr/lib "$BUILD_DIR/laneway-run" /bin/true
     [[ $output == *"mpirun is not on PATH"* ]]
 }
+
+@test "a job across hosts fails if mpirun has lost one, whatever mpirun's own status" {
+    stand_in mpirun '[ "$1" != --version ] || exec echo "mpirun (Open MPI) 5.0"; echo "$SAYS" >&2; exit $STATUS'
+    SAYS="PRTE has lost communication with a remote daemon." STATUS=0 run -1 --separate-stderr \
+        laneway-run --no-check --hosts a true
+    [ "$stderr" = "PRTE has lost communication with a remote daemon." ]
+    SAYS="has lost nothing" STATUS=0 run -0 laneway-run --no-check --hosts a true
+    SAYS="" STATUS=7 run -7 laneway-run --no-check --hosts a true
+}
+
+@test "a job across hosts keeps its terminal, and gets each signal once" {
+    needs script
+    stand_in mpirun '[ "$1" != --version ] || exec echo "mpirun (Open MPI) 5.0"
+        trap "echo ended >>signals" INT TERM
+        [ ! -t 2 ] || echo "on a terminal" >&2
+        touch ready
+        until [ -e signals ]; do sleep 0.05; done
+        sleep 0.3'
+    { eventually 20 test -e ready && printf '\3'; } |
+        script --quiet --command "exec env --default-signal laneway-run --no-check --hosts a true" screen
+    grep "on a terminal" screen
+    [ "$(<signals)" = ended ]
+
+    rm ready signals
+    laneway-run --no-check --hosts a true 3>&- &
+    eventually 20 test -e ready
+    kill $!
+    wait $!
+    [ "$(<signals)" = ended ]
+}

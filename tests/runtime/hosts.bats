@@ -56,3 +56,12 @@ start_nbody() {
     grep "rank 3 on gamma has been silent" said
     eventually 10 laneway-trace recover "$RUN"
 }
+
+@test "the run directory follows the umask, and Laneway opens no port of its own" {
+    umask 027
+    on_host alpha "${LAUNCH[@]}" cases idle
+    [[ -z $(find "$RUN" \( -type d ! -perm 750 \) -o \( -type f ! -perm 640 \)) && -e $RUN/traces.otf2 ]]
+    run -0 nm -D --undefined-only "$BUILD_DIR/runtime/.libs/liblaneway.so" "$BUILD_DIR"/laneway-{run,top,trace}
+    [[ $output == *MPI_Isend* ]]
+    run -1 grep -wE 'socket|bind|listen|connect' <<<"$output"
+}
