@@ -12,6 +12,13 @@ int lw_starpu_most_lanes(enum lw_lane_kind kind)
     return kind == LW_CUDA ? STARPU_MAXCUDADEVS : STARPU_MAXCPUS;
 }
 
+static void ignore_variable(const char *name, const char *reason, bool warn)
+{
+    if (warn && getenv(name))
+        lw_warn("%s is ignored, since %s", name, reason);
+    unsetenv(name);
+}
+
 static void overrule_environment(bool warn)
 {
     static const char *const names[] = {
@@ -20,11 +27,10 @@ static void overrule_environment(bool warn)
         "STARPU_MAIN_THREAD_CPUID", "STARPU_MAIN_THREAD_COREID",  "STARPU_NWORKER_PER_CUDA",
         "STARPU_USE_NUMA",          "STARPU_CUDA_THREAD_PER_DEV", "STARPU_NOPENCL",
     };
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        if (warn && getenv(names[i]))
-            lw_warn("%s is ignored, since Laneway chooses and places the workers", names[i]);
-        unsetenv(names[i]);
-    }
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        ignore_variable(names[i], "Laneway chooses and places the workers", warn);
+    /* It would block the thread that brings those tasks their data. */
+    ignore_variable("STARPU_LIMIT_MAX_SUBMITTED_TASKS", "LANEWAY_WINDOW bounds a client's tasks", warn);
     /* These two are in the configuration by now, where the counts of lanes will replace them. */
     unsetenv("STARPU_NCPU");
     unsetenv("STARPU_NCPUS");

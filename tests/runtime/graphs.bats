@@ -61,3 +61,8 @@ matches_sequential() {
 @test "random graphs match under another StarPU scheduler" {
     STARPU_SCHED=dmda LANEWAY_CPU_LANES=2 matches_sequential ranks 3 random-graph 8 500
 }
+
+@test "StarPU's limit on submitted tasks does not stall a client" {
+    STARPU_LIMIT_MAX_SUBMITTED_TASKS=2 STARPU_LIMIT_MIN_SUBMITTED_TASKS=1 run -0 ranks 3 random-graph 1 300
+    [[ $output == *"STARPU_LIMIT_MAX_SUBMITTED_TASKS is ignored"* ]]
+}
