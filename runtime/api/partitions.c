@@ -65,6 +65,18 @@ static void register_twins(starpu_data_handle_t whole, starpu_data_handle_t *par
     starpu_data_unpartition(whole, STARPU_MAIN_RAM);
 }
 
+/* A filter divides a box by its extents alone, but may read the content of anything else. */
+static int prepare_for_filter(struct lw_handle *whole)
+{
+    lw_handles_give_memory(whole);
+    if (lw_shape_is_box(&whole->datum->shape) || (!whole->away && lw_views_are_plain(whole)))
+        return 0;
+    int error = lw_front_may_block();
+    if (!error)
+        lw_data_bring_home(whole);
+    return error;
+}
+
 /* Without `planned`, the partition is synchronous. */
 static int divide(starpu_data_handle_t whole, struct starpu_data_filter *filter,
                   starpu_data_handle_t *planned)
@@ -81,7 +93,7 @@ static int divide(starpu_data_handle_t whole, struct starpu_data_filter *filter,
     lw_front_lock();
     int error = lw_handles_admit(whole, &plan.parent);
     if (!error)
-        lw_handles_give_memory(plan.parent);
+        error = prepare_for_filter(plan.parent);
     lw_front_unlock();
     if (error)
         return error;

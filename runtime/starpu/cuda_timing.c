@@ -1,6 +1,7 @@
 #include "runtime/starpu/cuda.h"
 
 #include "runtime/starpu/layouts.h"
+#include "runtime/starpu/versions.h"
 #include "tracing/support/error.h"
 #include "tracing/support/time.h"
 
@@ -186,8 +187,10 @@ static struct gpu *gpu_of_node(unsigned node)
 static void copy_pieces(const void *to, const void *from, enum cudaMemcpyKind kind, cudaStream_t stream)
 {
     struct lw_shape shape;
-    struct lw_region target = lw_layout_read(to, &shape);
+    struct lw_shape room;
+    struct lw_region target = lw_layout_read(to, &room);
     struct lw_region source = lw_layout_read(from, &shape);
+    lw_layout_require_same(&room, &shape);
     size_t sizes[LW_PIECES];
     lw_shape_pieces(&shape, sizes);
     cudaError_t error = cudaSuccess;
@@ -228,6 +231,7 @@ static int copy(void *host, void *device, unsigned device_node, enum lw_directio
 static int copy_in(void *host, unsigned host_node, void *device, unsigned device_node, cudaStream_t stream)
 {
     (void)host_node;
+    lw_starpu_share_indices(device, host);
     return copy(host, device, device_node, LW_TO_DEVICE, stream);
 }
 

@@ -125,8 +125,20 @@ bool lw_layout_may_grow(starpu_data_handle_t handle)
 
 struct lw_region lw_layout_region(starpu_data_handle_t handle, const struct lw_shape *shape)
 {
-    struct lw_shape same;
-    return shape->layout == LW_PACKED ? lw_packing_region(handle) : read_on_host(handle, &same);
+    if (shape->layout == LW_PACKED)
+        return lw_packing_region(handle);
+    struct lw_shape now;
+    struct lw_region region = read_on_host(handle, &now);
+    lw_layout_require_same(shape, &now);
+    return region;
+}
+
+void lw_layout_require_same(const struct lw_shape *one, const struct lw_shape *other)
+{
+    if (one->element_size != other->element_size ||
+        memcmp(one->extents, other->extents, sizeof one->extents) != 0)
+        lw_require(lw_fail(ENOTSUP, "a kernel changed the dimensions of a %s, and new ones do not travel",
+                           lw_layout_name(one->layout)));
 }
 
 static union interface interface_of(const struct lw_shape *shape)
@@ -157,41 +169,63 @@ static union interface interface_of(const struct lw_shape *shape)
     }
 }
 
-static struct starpu_data_interface_ops *with_copies(const struct lw_shape *shape,
-                                                     const struct starpu_data_interface_ops *original,
-                                                     const struct starpu_data_copy_methods *cuda)
+static starpu_ssize_t allocate_sparse(void *interface, unsigned node)
 {
-    static struct starpu_data_interface_ops all_operations[LW_LAYOUTS];
-    static struct starpu_data_copy_methods all_methods[LW_LAYOUTS];
-    struct starpu_data_interface_ops *operations = &all_operations[shape->layout];
-    struct starpu_data_copy_methods *methods = &all_methods[shape->layout];
-    if (!operations->copy_methods) {
-        *operations = *original;
-        *methods = *original->copy_methods;
-        methods->ram_to_cuda_async = cuda->ram_to_cuda_async;
-        methods->cuda_to_ram_async = cuda->cuda_to_ram_async;
-        operations->copy_methods = methods;
-        /* StarPU's cache would hand one sparse matrix the first entry of another of its size. */
-        operations->dontcache = (char)lw_shape_is_sparse(shape);
-    }
-    return operations;
+    struct lw_shape shape;
+    lw_layout_read(interface, &shape);
+    starpu_ssize_t size = LAYOUTS[shape.layout].operations->allocate_data_on_node(interface, node);
+    if (node == STARPU_MAIN_RAM)
+        lw_starpu_share_indices(interface, interface);
+    return size;
 }
 
-starpu_data_handle_t lw_layout_register(const struct lw_shape *shape,
-                                        const struct starpu_data_copy_methods *copy_methods)
+static struct starpu_data_interface_ops *adapt(const struct lw_shape *shape,
+                                               const struct starpu_data_interface_ops *original,
+                                               const struct starpu_data_copy_methods *cuda)
 {
-    if (shape->layout == LW_PACKED)
-        return lw_packing_register(shape);
+    static struct adapted {
+        struct starpu_data_interface_ops operations;
+        struct starpu_data_copy_methods methods;
+    } all[LW_LAYOUTS][2];
+    struct adapted *adapted = &all[shape->layout][cuda != NULL];
+    if (adapted->operations.copy_methods)
+        return &adapted->operations;
+    *adapted = (struct adapted){*original, *original->copy_methods};
+    adapted->operations.copy_methods = &adapted->methods;
+    if (cuda && shape->layout != LW_VOID) {
+        adapted->methods.ram_to_cuda_async = cuda->ram_to_cuda_async;
+        adapted->methods.cuda_to_ram_async = cuda->cuda_to_ram_async;
+    }
+    if (lw_shape_is_sparse(shape)) {
+        adapted->operations.allocate_data_on_node = allocate_sparse;
+        /* StarPU's cache would hand one sparse matrix the first entry of another of its size. */
+        adapted->operations.dontcache = 1;
+    }
+    return &adapted->operations;
+}
+
+static starpu_data_handle_t register_plain(const struct lw_shape *shape,
+                                           const struct starpu_data_copy_methods *copy_methods)
+{
     struct starpu_data_interface_ops *operations = LAYOUTS[shape->layout].operations;
     bool newer = !operations;
     if (newer && !(operations = lw_starpu_newer_operations(shape->layout)))
         lw_require(lw_fail(ENOTSUP, "a client's StarPU has no %s handles", lw_layout_name(shape->layout)));
-    if (copy_methods && shape->layout != LW_VOID)
-        operations = with_copies(shape, operations, copy_methods);
+    operations = adapt(shape, operations, copy_methods);
     if (newer)
         return lw_starpu_register_newer(shape, operations);
     union interface interface = interface_of(shape);
     starpu_data_handle_t handle;
     starpu_data_register(&handle, -1, &interface, operations);
+    return handle;
+}
+
+starpu_data_handle_t lw_layout_register(const struct lw_shape *shape,
+                                        const struct starpu_data_copy_methods *copy_methods)
+{
+    starpu_data_handle_t handle =
+        shape->layout == LW_PACKED ? lw_packing_register(shape) : register_plain(shape, copy_methods);
+    /* It is all that orders a client's commands, and the program may have turned the default off. */
+    starpu_data_set_sequential_consistency_flag(handle, 1);
     return handle;
 }

@@ -16,6 +16,9 @@ bool lw_layout_may_grow(starpu_data_handle_t handle);
 /* Where the handle is in host memory, if it has memory there. */
 struct lw_region lw_layout_region(starpu_data_handle_t handle, const struct lw_shape *shape);
 
+/* Ends the run if a kernel has resized one of two copies of a handle. */
+void lw_layout_require_same(const struct lw_shape *one, const struct lw_shape *other);
+
 /* The shape and the place of a box or a sparse matrix, from its interface on any memory node. */
 struct lw_region lw_layout_read(const void *interface, struct lw_shape *shape);
 

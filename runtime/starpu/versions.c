@@ -168,6 +168,23 @@ starpu_data_handle_t lw_starpu_register_newer(const struct lw_shape *shape,
     return handle;
 }
 
+void lw_starpu_share_indices(void *interface, const void *on_host)
+{
+#if IS_1_4
+    struct starpu_csr_interface *csr = interface;
+    struct starpu_bcsr_interface *bcsr = interface;
+    enum starpu_data_interface_id id = *(const enum starpu_data_interface_id *)interface;
+    if (id == STARPU_CSR_INTERFACE_ID) {
+        csr->ram_colind = STARPU_CSR_GET_COLIND(on_host);
+        csr->ram_rowptr = STARPU_CSR_GET_ROWPTR(on_host);
+    } else if (id == STARPU_BCSR_INTERFACE_ID) {
+        bcsr->ram_colind = STARPU_BCSR_GET_COLIND(on_host);
+        bcsr->ram_rowptr = STARPU_BCSR_GET_ROWPTR(on_host);
+    }
+#endif
+    (void)interface, (void)on_host;
+}
+
 void *lw_starpu_pack_interface(starpu_data_handle_t handle, size_t *size)
 {
     const struct starpu_data_interface_ops *operations = starpu_data_get_interface_ops(handle);

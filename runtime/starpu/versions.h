@@ -39,6 +39,10 @@ struct starpu_data_interface_ops *lw_starpu_newer_operations(enum lw_layout layo
 starpu_data_handle_t lw_starpu_register_newer(const struct lw_shape *shape,
                                               struct starpu_data_interface_ops *operations);
 
+/* Tells a copy of a CSR or BCSR matrix where its indices are in host memory. Leaves other interfaces alone.
+ */
+void lw_starpu_share_indices(void *interface, const void *on_host);
+
 /* The description of a handle of the program's own interface, for the caller to free, and a handle from it.
  */
 void *lw_starpu_pack_interface(starpu_data_handle_t handle, size_t *size);

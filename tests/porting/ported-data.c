@@ -10,6 +10,9 @@ static void grow_csr(void *buffers[], void *unused)
 {
     (void)unused;
     const struct starpu_csr_interface *csr = buffers[0];
+#if HAS_1_4
+    EXPECT(STARPU_CSR_GET_RAM_ROWPTR(csr)[csr->nrow] == csr->rowptr[csr->nrow]);
+#endif
     for (uint32_t row = 0; row < csr->nrow; row++)
         for (uint32_t i = csr->rowptr[row] - csr->firstentry; i < csr->rowptr[row + 1] - csr->firstentry; i++)
             ((long *)csr->nzval)[i] += 10L * (csr->rowptr[row + 1] - csr->rowptr[row]) + csr->colind[i];
@@ -61,6 +64,41 @@ static void sparse(void)
     tour(grow_coo, coo);
     starpu_data_unregister(coo);
     EXPECT(values[2][0] == runs && values[2][3] == 74 * runs && !values[2][4]);
+}
+
+static void move_row_boundary(void *buffers[], void *unused)
+{
+    (void)unused;
+    STARPU_CSR_GET_ROWPTR(buffers[0])[1] = 3;
+}
+
+/* The filter reads indices that a task has written. */
+static void computed_indices(void)
+{
+    long values[4] = {0};
+    starpu_data_handle_t csr;
+    starpu_csr_data_register(&csr, STARPU_MAIN_RAM, 4, 2, (uintptr_t)values, (uint32_t[]){0, 1, 2, 3},
+                             (uint32_t[]){0, 1, 4}, 0, sizeof(long));
+    tour(move_row_boundary, csr);
+    starpu_data_partition(csr,
+                          &(struct starpu_data_filter){starpu_csr_filter_vertical_block, .nchildren = 2});
+    EXPECT(starpu_csr_get_nnz(starpu_data_get_child(csr, 0)) == 3);
+    starpu_data_unpartition(csr, STARPU_MAIN_RAM);
+    starpu_data_unregister(csr);
+}
+
+static void shorten(void *buffers[], void *unused)
+{
+    (void)unused;
+    ((struct starpu_vector_interface *)buffers[0])->nx = 1;
+}
+
+static void resize(void)
+{
+    starpu_data_handle_t handle;
+    starpu_vector_data_register(&handle, STARPU_MAIN_RAM, (uintptr_t)(long[2]){0}, 2, sizeof(long));
+    tour(shorten, handle);
+    starpu_data_unregister(handle);
 }
 
 #if HAS_1_4
@@ -421,6 +459,8 @@ static void reduction(void)
 }
 
 const struct ported_case data_cases[] = {{"sparse", sparse},
+                                         {"indices", computed_indices},
+                                         {"resize", resize},
                                          {"dimensions", dimensions},
                                          {"custom", custom},
                                          {"unpackable", unpackable},

@@ -61,8 +61,11 @@ int tour(starpu_cpu_func_t function, starpu_data_handle_t handle)
 int main(int argc, char **argv)
 {
     const struct ported_case *lists[] = {data_cases, task_cases, lane_cases};
+    /* On every rank, where it must not reach the replicas. */
+    starpu_data_set_default_sequential_consistency_flag(0);
     if (starpu_init(NULL))
         return EXIT_FAILURE;
+    starpu_data_set_default_sequential_consistency_flag(1);
     for (int i = 1; i < argc; i++) {
         const struct ported_case *found = NULL;
         for (size_t list = 0; list < sizeof lists / sizeof *lists; list++)
