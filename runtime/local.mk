@@ -72,6 +72,7 @@ runtime_libruntime_la_LIBADD = tracing/libtrace.la $(STARPU_LIBS) $(MPI_LIBS) $(
 lib_LTLIBRARIES += runtime/liblaneway.la
 include_HEADERS += runtime/include/laneway.h runtime/include/laneway_mpi.h
 runtime_liblaneway_la_SOURCES = \
+	runtime/api/arguments.c runtime/api/arguments.h \
 	runtime/api/codelets.c runtime/api/codelets.h \
 	runtime/api/copies.c \
 	runtime/api/data.c runtime/api/data.h \
@@ -84,6 +85,7 @@ runtime_liblaneway_la_SOURCES = \
 	runtime/api/operations.c runtime/api/operations.h \
 	runtime/api/outcome.c runtime/api/outcome.h \
 	runtime/api/partitions.c \
+	runtime/api/profiling.c runtime/api/profiling.h \
 	runtime/api/reductions.c runtime/api/reductions.h \
 	runtime/api/removal.c runtime/api/removal.h \
 	runtime/api/rounds.c runtime/api/rounds.h \

@@ -15,6 +15,7 @@ struct identity {
 struct entry {
     struct lw_codelet codelet;
     unsigned eligible_kinds;
+    atomic_bool met;
     struct identity identity;
     UT_hash_handle hh;
 };
@@ -121,6 +122,17 @@ struct lw_codelet *lw_codelets_find(const struct lw_cluster *cluster, const stru
     }
     pthread_mutex_unlock(&entries_lock);
     return &entry->codelet;
+}
+
+lw_function lw_codelets_function(const struct lw_codelet *codelet, enum lw_lane_kind kind)
+{
+    return ((const struct entry *)codelet)->identity.functions[kind];
+}
+
+bool lw_codelets_meet(struct lw_codelet *codelet)
+{
+    struct entry *entry = (struct entry *)codelet;
+    return !entry->met && !atomic_exchange(&entry->met, true);
 }
 
 static const char *reason(const struct lw_codelet *codelet, int node, enum lw_lane_kind kind, unsigned kinds)

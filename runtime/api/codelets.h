@@ -12,6 +12,10 @@ struct lw_codelet *lw_codelets_find(const struct lw_cluster *cluster, const stru
 int lw_codelets_require(const struct lw_cluster *cluster, const struct starpu_codelet *starpu,
                         struct lw_codelet **codelet);
 
+lw_function lw_codelets_function(const struct lw_codelet *codelet, enum lw_lane_kind kind);
+/* True the first time. */
+bool lw_codelets_meet(struct lw_codelet *codelet);
+
 /* -ENODEV, with the reasons, unless a lane of one of `kinds` can run it; that lane must be `pinned` unless
  * that is -1. */
 int lw_codelets_check(const struct lw_cluster *cluster, const struct lw_codelet *codelet, unsigned kinds,

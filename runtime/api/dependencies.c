@@ -49,6 +49,26 @@ void lw_vertex_depend(struct lw_vertex *vertex, struct lw_vertex *predecessor)
     vertex->arrived += predecessor->done;
 }
 
+bool lw_vertex_leads_to(struct lw_vertex *vertex, bool (*is_wanted)(const struct lw_job *, const void *),
+                        const void *context)
+{
+    static uint64_t searches;
+    vertex->search = ++searches;
+    vertex->next_to_search = NULL;
+    for (struct lw_vertex *last = vertex; vertex; vertex = vertex->next_to_search)
+        for (size_t i = 0; i < vertex->successor_count; i++) {
+            struct lw_vertex *successor = vertex->successors[i];
+            if (successor->job && is_wanted(successor->job, context))
+                return true;
+            if (successor->search == searches)
+                continue;
+            successor->search = searches;
+            successor->next_to_search = NULL;
+            last = last->next_to_search = successor;
+        }
+    return false;
+}
+
 void lw_vertex_end(struct lw_vertex *vertex)
 {
     if (vertex->done)

@@ -12,6 +12,8 @@ struct lw_vertex {
     struct lw_job *job; /* to review when a predecessor ends */
     struct lw_vertex **successors;
     size_t successor_count;
+    uint64_t search; /* the last that came by */
+    struct lw_vertex *next_to_search;
 };
 
 struct lw_vertex *lw_vertex_create(void);
@@ -20,6 +22,9 @@ void lw_vertex_retire(struct lw_vertex *vertex);
 void lw_vertex_drop(struct lw_vertex *vertex);
 
 void lw_vertex_depend(struct lw_vertex *vertex, struct lw_vertex *predecessor);
+/* Whether a wanted job depends on the vertex, however indirectly. */
+bool lw_vertex_leads_to(struct lw_vertex *vertex, bool (*is_wanted)(const struct lw_job *, const void *),
+                        const void *context);
 void lw_vertex_end(struct lw_vertex *vertex);
 
 /* Made at its first mention. */

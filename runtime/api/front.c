@@ -1,5 +1,6 @@
 #include "runtime/api/front.h"
 
+#include "runtime/api/profiling.h"
 #include "runtime/support/fatal.h"
 #include "runtime/support/pace.h"
 #include "tracing/support/error.h"
@@ -318,6 +319,8 @@ static void hand_back(struct lw_operation *ended, int64_t absorbed)
     front.absorbed = absorbed;
     for (struct lw_operation *next; ended; ended = next) {
         next = ended->next;
+        if (ended->type == LW_OPERATION_TASK)
+            lw_profiling_count(&ended->task);
         if (ended->ending && ended->ending->conclude) {
             queue_callback(ended);
             continue;
@@ -398,6 +401,7 @@ void lw_front_open(const struct lw_site *site, struct lw_journal *journal)
     bool has_core = site->seating.cores.count >= lw_seating_lane_count(&site->seating) + 2;
     front.few_tasks = has_core ? (int64_t)LAST_TASKS_PER_LANE * site->cluster->lane_count : -1;
     thread_number();
+    lw_profiling_reset(site->cluster->lane_count);
     front.server = lw_server_start(site, journal, &program);
     lw_require(lw_thread_start(&front.callback_thread, run_callbacks, NULL));
     front.cluster = site->cluster;
@@ -414,6 +418,7 @@ void lw_front_close(void)
     lw_front_unlock();
     pthread_join(front.callback_thread, NULL);
     lw_server_stop(front.server);
+    lw_profiling_reset(0);
     lw_front_take_deferred();
 }
 

@@ -133,6 +133,17 @@ static bool skip_hint(int argument, va_list *list)
     /* NOLINTEND(bugprone-branch-clone) */
 }
 
+static int refuse(int argument)
+{
+    if (argument == STARPU_SCHED_CTX)
+        return lw_fail(ENOTSUP, "Laneway supports no scheduling contexts");
+    if (argument == STARPU_TASK_END_DEP || argument == STARPU_TASK_END_DEPS_ARRAY)
+        return lw_fail(ENOTSUP, "Laneway supports no end dependencies");
+    return lw_fail(ENOTSUP,
+                   "an argument (%#x) is not one that Laneway supports, or the list does not end with 0",
+                   (unsigned)argument);
+}
+
 static int read_argument(struct insertion *insertion, int argument, va_list *list)
 {
     struct starpu_task *task = insertion->task;
@@ -177,6 +188,10 @@ static int read_argument(struct insertion *insertion, int argument, va_list *lis
     case STARPU_TASK_SYNCHRONOUS:
         task->synchronous = va_arg(*list, int) != 0;
         return 0;
+    case STARPU_SCHED_CTX: {
+        unsigned context = va_arg(*list, unsigned);
+        return context == 0 || context == STARPU_NMAX_SCHED_CTXS ? 0 : refuse(argument);
+    }
     case STARPU_NAME:
         task->name = va_arg(*list, const char *);
         return 0;
@@ -184,9 +199,7 @@ static int read_argument(struct insertion *insertion, int argument, va_list *lis
         if (skip_hint(argument, list) || read_ordering(insertion, argument, list) ||
             read_prologue(task, argument, list) || lw_starpu_read_argument(task, argument, list))
             return 0;
-        return lw_fail(ENOTSUP,
-                       "an argument (%#x) is not one that Laneway supports, or the list does not end with 0",
-                       (unsigned)argument);
+        return refuse(argument);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/api/jobs.h"
 
+#include "runtime/api/arguments.h"
 #include "runtime/api/dependencies.h"
 #include "runtime/api/operations.h"
 #include "runtime/api/outcome.h"
@@ -31,6 +32,7 @@ struct lw_job {
 };
 
 static struct lw_job *jobs;
+static int closed_gates;
 static _Thread_local struct starpu_task *current;
 
 static void conclude_fence(struct lw_ending *ending, struct lw_operation *operation);
@@ -156,6 +158,7 @@ static void let_run(struct lw_job *job)
         lw_handles_release(job->gate);
         lw_removal_start(job->gate, NULL);
         job->gate = NULL;
+        closed_gates--;
     } else {
         enter_late(job);
     }
@@ -201,11 +204,13 @@ static void conclude_prologue(struct lw_ending *ending, struct lw_operation *ope
     call(task, task->prologue_callback_func, task->prologue_callback_arg);
     call(task, task->prologue_callback_pop_func, task->prologue_callback_pop_arg);
     const struct lw_run *run = job->operation ? &job->operation->task.run : NULL;
-    if (task->cl != codelet || (run && run->argument_size != (task->cl_arg ? task->cl_arg_size : 0)))
+    struct lw_arguments arguments = lw_arguments_of(task);
+    if (task->cl != codelet ||
+        (run && (run->argument_size != arguments.size || run->takes_number != arguments.is_number)))
         lw_complain("laneway_task_submit",
                     lw_fail(ENOTSUP, "a prologue changed its task's codelet, or the size of its arguments"));
     else if (run && run->argument_size)
-        memcpy((void *)run->arguments, task->cl_arg, run->argument_size);
+        memcpy((void *)run->arguments, arguments.bytes, run->argument_size);
     lw_front_lock();
     let_run(job);
     lw_front_unlock();
@@ -274,26 +279,61 @@ static void close_gate(struct lw_job *job)
     struct lw_handle *gate = job->gate = lw_handles_create_own(&(struct lw_shape){.layout = LW_VOID});
     gate->datum->is_gate = true;
     gate->datum->description = "dependencies";
+    closed_gates++;
     gate->holds = 1;
     gate->held_mode = LW_WRITE;
     job->operation->uses[job->operation->use_count++] = lw_handles_use(gate, 0);
 }
 
-/* 1 if a handle asks for program order, or else 0 or an error. */
-static int keeps_order(const struct starpu_task *task, struct lw_buffers buffers)
+/* Which of a task's buffers ask for program order, and which do not. */
+struct consistency {
+    bool some_keep_order, some_do_not;
+};
+
+static int read_consistency(const struct starpu_task *task, struct lw_buffers buffers,
+                            struct consistency *consistency)
 {
-    bool keeps = false;
     for (size_t i = 0; i < buffers.count; i++) {
         struct lw_handle *handle;
         int error = lw_handles_admit(buffers.all[i].handle, &handle);
         if (error)
             return lw_fail(-error, "buffer %zu: %s", i, lw_error());
-        keeps |= !(buffers.all[i].mode & STARPU_SCRATCH) &&
-                 (task->handles_sequential_consistency
-                      ? task->handles_sequential_consistency[i]
-                      : starpu_data_get_sequential_consistency_flag(handle->starpu));
+        if (buffers.all[i].mode & STARPU_SCRATCH)
+            continue;
+        bool keeps = task->sequential_consistency &&
+                     (task->handles_sequential_consistency
+                          ? task->handles_sequential_consistency[i]
+                          : starpu_data_get_sequential_consistency_flag(handle->starpu));
+        consistency->some_keep_order |= keeps;
+        consistency->some_do_not |= !keeps;
     }
-    return keeps && task->sequential_consistency;
+    return 0;
+}
+
+static bool stands_before(const struct lw_job *earlier, const void *context)
+{
+    const struct lw_buffers *buffers = context;
+    for (size_t i = 0; earlier->gate && i < earlier->operation->use_count; i++) {
+        const struct lw_use *use = &earlier->operation->uses[i];
+        for (const struct starpu_data_descr *buffer = buffers->all; buffer < buffers->all + buffers->count;
+             buffer++)
+            if (use->datum->handle->starpu == buffer->handle &&
+                (use->mode & LW_WRITE || buffer->mode & STARPU_W) &&
+                !(use->lock == LW_LOCK_COMMUTING && buffer->mode & STARPU_COMMUTE))
+                return true;
+    }
+    return false;
+}
+
+/* StarPU would let a task without sequential consistency pass one that has taken its place behind a gate. */
+static int check_passage(struct lw_job *job, struct lw_vertex *tag, const struct lw_buffers *buffers)
+{
+    if (!closed_gates || (!lw_vertex_leads_to(job->vertex, stands_before, buffers) &&
+                          !(tag && lw_vertex_leads_to(tag, stands_before, buffers))))
+        return 0;
+    return lw_fail(EDEADLK,
+                   "an earlier task on one of its handles depends on it, and cannot be overtaken: submit "
+                   "them in order, or turn sequential consistency off for all buffers of both");
 }
 
 static void begin(struct lw_job *job, struct lw_vertex *tag, struct lw_operation *operation)
@@ -319,9 +359,12 @@ static int enter(struct starpu_task *task, struct lw_operation *operation, struc
         return lw_fail(EBUSY, "the task is submitted already");
     struct lw_vertex *tag = task->use_tag ? lw_tags_find(task->tag_id) : NULL;
     bool waits = !operation || has_prologue(task) || !is_met(job->vertex) || !is_met(tag);
-    int in_order = waits ? keeps_order(task, *buffers) : 1;
-    int error = in_order > 0 ? lw_submit_attach(operation, *buffers) : in_order;
-    if (error)
+    struct consistency consistency = {0};
+    int error = read_consistency(task, *buffers, &consistency);
+    if (error || (consistency.some_do_not && (error = check_passage(job, tag, buffers))))
+        return lw_submit_refuse(operation->task.codelet, error);
+    bool in_order = !waits || consistency.some_keep_order;
+    if (in_order && (error = lw_submit_attach(operation, *buffers)))
         return error;
     begin(job, tag, operation);
     job->blocked = waits;

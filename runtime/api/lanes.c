@@ -15,6 +15,11 @@ static void do_nothing(void *buffers[], void *arguments)
 static const struct starpu_codelet nowhere = {
     .name = "nowhere", .cpu_funcs = {do_nothing}, .cuda_funcs = {do_nothing}};
 
+bool lw_lanes_is_nowhere(const struct lw_codelet *codelet)
+{
+    return lw_codelets_function(codelet, LW_CPU) == do_nothing;
+}
+
 static int pinned_lane(const struct starpu_task *task)
 {
     if (!task->execute_on_a_specific_worker)

@@ -15,4 +15,7 @@ struct lw_eligibility {
 int lw_lanes_choose(const struct lw_cluster *cluster, const struct starpu_task *task,
                     struct lw_eligibility *choice);
 
+/* Whether it is the one chosen for a task that is to run nowhere. */
+bool lw_lanes_is_nowhere(const struct lw_codelet *codelet);
+
 #endif

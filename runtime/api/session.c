@@ -20,7 +20,9 @@ static struct {
     bool running, served;
     pthread_t thread;
     pid_t process;
-} session;
+    pthread_mutex_t lock; /* for the calls that start and end a run */
+    int nesting;
+} session = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static struct lw_journal *open_journal(const struct lw_settings *settings)
 {
@@ -52,6 +54,7 @@ static void on_exit_without_shutdown(int status, void *unused)
         return;
     if (session.running && status == 0 && pthread_equal(pthread_self(), session.thread)) {
         lw_warn("the program ended without calling laneway_shutdown");
+        session.nesting = 0;
         laneway_shutdown();
     }
     if (!session.running)
@@ -82,9 +85,9 @@ static int start(MPI_Comm comm, const struct starpu_conf *conf)
     return 0;
 }
 
-int laneway_init(struct starpu_conf *conf)
+static int start_or_serve(struct starpu_conf *conf)
 {
-    if (lw_errors_are_fatal() && !session.running)
+    if (lw_errors_are_fatal())
         lw_rounds_begin(conf);
     int error = start(MPI_COMM_NULL, conf);
     for (struct starpu_conf next; !error && session.served && lw_rounds_await(&next);)
@@ -104,6 +107,17 @@ int laneway_init(struct starpu_conf *conf)
     exit(EXIT_SUCCESS);
 }
 
+/* StarPU counts its users, so that a program and its libraries may each start it. */
+int laneway_init(struct starpu_conf *conf)
+{
+    pthread_mutex_lock(&session.lock);
+    bool nests = session.running && lw_errors_are_fatal();
+    session.nesting += nests;
+    int error = nests ? 0 : start_or_serve(conf);
+    pthread_mutex_unlock(&session.lock);
+    return error;
+}
+
 int laneway_initialize(struct starpu_conf *conf, int *argc, char ***argv)
 {
     (void)argc, (void)argv;
@@ -119,14 +133,8 @@ int laneway_init_comm(MPI_Comm comm, struct starpu_conf *conf)
     return start(comm, conf);
 }
 
-void laneway_shutdown(void)
+static void stop(void)
 {
-    if (session.served)
-        return;
-    int error = lw_front_may_block();
-    lw_complain(__func__, error);
-    if (error)
-        return;
     lw_front_lock();
     lw_front_await_callbacks_due();
     lw_removal_release_all();
@@ -144,6 +152,22 @@ void laneway_shutdown(void)
     if (session.journal)
         close_journal(session.journal);
     lw_site_close(&session.site);
+}
+
+void laneway_shutdown(void)
+{
+    if (session.served)
+        return;
+    int error = lw_front_may_block();
+    lw_complain(__func__, error);
+    if (error)
+        return;
+    pthread_mutex_lock(&session.lock);
+    if (session.nesting)
+        session.nesting--;
+    else
+        stop();
+    pthread_mutex_unlock(&session.lock);
 }
 
 void laneway_iteration_push(unsigned long iteration)

@@ -1,12 +1,11 @@
 /* Set-up that must reach the lanes: the program's own functions, and StarPU's for NVIDIA's libraries. */
+#include "runtime/api/arguments.h"
 #include "runtime/api/codelets.h"
 #include "runtime/api/outcome.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
 #include <laneway.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 static const struct lw_function_name NO_NAME = {"", "", "", 0};
 
@@ -26,20 +25,13 @@ static void broadcast(const struct lw_call *call, bool once)
     lw_front_set_up(operation);
 }
 
-static bool is_address(const void *pointer)
-{
-    uintptr_t page = (uintptr_t)pointer & ~((uintptr_t)getpagesize() - 1);
-    unsigned char resident;
-    return mincore((void *)page, 1, &resident) == 0;
-}
-
 /* The argument may be a number, or the address of a static variable, of which each client has its own. */
 static int execute(void (*function)(void *), void *argument, const unsigned char *flags)
 {
     struct lw_call call = {.object = NO_NAME, .value = (uintptr_t)argument, .workers = flags};
     bool is_static = lw_function_name((lw_function)argument, "", &call.object);
     int error = 0;
-    if (!is_static && is_address(argument)) {
+    if (!is_static && lw_is_address(argument)) {
         error = lw_fail(
             ENOTSUP,
             "its argument points to the server's stack or heap, and a pointer cannot travel to a client");

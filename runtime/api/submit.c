@@ -1,19 +1,17 @@
 #include "runtime/api/submit.h"
 
+#include "runtime/api/arguments.h"
 #include "runtime/api/codelets.h"
 #include "runtime/api/lanes.h"
+#include "runtime/api/outcome.h"
+#include "runtime/api/profiling.h"
 #include "runtime/api/reductions.h"
 #include "runtime/api/views.h"
 #include "runtime/starpu/versions.h"
 #include "tracing/support/error.h"
-#include "tracing/support/time.h"
 
 #include <errno.h>
 #include <math.h>
-#include <sys/param.h>
-
-/* Arguments travel among the commands, and MPI counts a message's bytes in an int. */
-static const size_t LARGEST_ARGUMENTS = (size_t)1 << 30;
 
 enum starpu_data_access_mode lw_stated_mode(const struct starpu_codelet *codelet, size_t buffer)
 {
@@ -59,6 +57,8 @@ static const char *missing_feature(const struct starpu_task *task, size_t count)
         return "specific memory nodes";
     if (task->workerorder)
         return "an order on its worker";
+    if (task->nb_termination_call_required)
+        return "end dependencies";
     if (task->starpu_private)
         return "dependencies declared with StarPU's own calls";
     return lw_starpu_newer_feature(task);
@@ -71,11 +71,8 @@ static int check(const struct starpu_task *task, size_t count)
         return lw_fail(ENOTSUP, "it uses %s, which Laneway does not support", feature);
     if (task->cl->nbuffers != STARPU_VARIABLE_NBUFFERS && count != (size_t)task->cl->nbuffers)
         return lw_fail(EINVAL, "it has %zu buffers, but its codelet takes %d", count, task->cl->nbuffers);
-    if (task->cl_arg && !task->cl_arg_size)
-        return lw_fail(EINVAL, "cl_arg is set but cl_arg_size is 0, and a pointer cannot travel to a client");
-    if (task->cl_arg && task->cl_arg_size > LARGEST_ARGUMENTS)
-        return lw_fail(E2BIG, "its arguments are over 1 GiB: register them as a handle");
-    return task->synchronous ? lw_front_may_block() : 0;
+    int error = lw_arguments_check(task);
+    return !error && task->synchronous ? lw_front_may_block() : error;
 }
 
 int lw_submit_refuse(const struct lw_codelet *codelet, int error)
@@ -92,8 +89,12 @@ int lw_submit_create(const struct starpu_task *task, size_t count, struct lw_ope
     int error = lw_lanes_choose(cluster, task, &lanes);
     if (error || (error = check(task, count)))
         return lw_submit_refuse(lanes.codelet, error);
+    struct lw_arguments arguments = lw_arguments_of(task);
+    if (lw_errors_are_fatal() && arguments.size && lw_codelets_meet(lanes.codelet))
+        lw_arguments_inspect(arguments, lanes.codelet->definition.name);
     struct lw_operation *operation = *result =
-        lw_task_create(lanes.codelet, count, task->cl_arg, task->cl_arg ? task->cl_arg_size : 0);
+        lw_task_create(lanes.codelet, count, arguments.bytes, arguments.size);
+    operation->task.run.takes_number = arguments.is_number;
     operation->task.run.priority = task->priority;
     operation->task.flops = isfinite(task->flops) && task->flops > 0 ? task->flops : 0;
     operation->task.kinds = lanes.kinds;
@@ -106,12 +107,16 @@ struct access {
     unsigned mode;
 };
 
-static int prepare(struct starpu_data_descr buffer, struct access *access)
+/* A task that commutes may be overtaken by one that reads, and one that runs nowhere leaves the value as it
+ * is. For those, a write alone must keep the earlier value, if there is one. */
+static int prepare(struct starpu_data_descr buffer, bool runs, struct access *access)
 {
     int mode = lw_mode_of(buffer.mode);
     int error = mode < 0 ? mode : lw_handles_admit(buffer.handle, &access->handle);
     if (error)
         return error;
+    if (mode == LW_WRITE && (!runs || buffer.mode & STARPU_COMMUTE) && lw_views_have_value(access->handle))
+        mode = lw_mode_of(buffer.mode | STARPU_R);
     access->mode = (unsigned)mode;
     bool ready = lw_views_are_plain(access->handle) && access->handle->written && !(mode & LW_REDUCES);
     return ready ? 0 : lw_views_prepare(access->handle, access->mode, false);
@@ -122,7 +127,7 @@ static int attach(struct lw_operation *operation, struct lw_buffers buffers, str
 {
     bool plain = true;
     for (size_t i = 0; i < buffers.count; i++) {
-        int error = prepare(buffers.all[i], &accesses[i]);
+        int error = prepare(buffers.all[i], !lw_lanes_is_nowhere(operation->task.codelet), &accesses[i]);
         if (error)
             return lw_fail(-error, "buffer %zu: %s", i, lw_error());
         plain &= lw_views_are_plain(accesses[i].handle);
@@ -159,26 +164,13 @@ bool lw_submit_is_plain(const struct starpu_task *task)
            (task->synchronous || (task->destroy && task->detach));
 }
 
-static struct timespec starpu_time(int64_t time)
-{
-    int64_t since_start = MAX(0, (int64_t)(1e3 * starpu_timing_now()) - (lw_now() - time));
-    return (struct timespec){since_start / LW_SECOND, since_start % LW_SECOND};
-}
-
 void lw_submit_report(struct starpu_task *task, struct lw_operation *operation)
 {
     struct lw_task *ended = &operation->task;
     if (ended->result)
         lw_starpu_give_result(task, ended->result, ended->result_size);
     ended->result = NULL;
-    if (!starpu_profiling_status_get())
-        return;
-    if (!task->profiling_info)
-        task->profiling_info = lw_allocate(1, sizeof *task->profiling_info);
-    task->profiling_info->workerid = ended->lane;
-    task->profiling_info->submit_time = starpu_time(ended->submitted);
-    task->profiling_info->start_time = starpu_time(operation->time - ended->duration);
-    task->profiling_info->end_time = starpu_time(operation->time);
+    lw_profiling_describe(task, operation);
 }
 
 int lw_submit_plain(struct starpu_task *task, struct lw_buffers buffers)

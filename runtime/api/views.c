@@ -14,6 +14,17 @@ static struct lw_plan *dirty_plan(const struct lw_handle *handle)
     return plan;
 }
 
+bool lw_views_have_value(const struct lw_handle *handle)
+{
+    if (handle->plan && !handle->plan->valid)
+        return lw_views_have_value(handle->plan->parent);
+    const struct lw_plan *plan = dirty_plan(handle);
+    bool has_value = handle->written || lw_reductions_are_open(handle);
+    for (size_t i = 0; plan && i < plan->count && !has_value; i++)
+        has_value = lw_views_have_value(plan->parts[i]);
+    return has_value;
+}
+
 struct census {
     struct lw_uses *uses;
     void (*add)(const struct census *census, struct lw_handle *handle);

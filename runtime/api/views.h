@@ -26,6 +26,9 @@ static inline bool lw_views_are_plain(const struct lw_handle *handle)
     return !handle->plan && !handle->plans && !handle->reduction;
 }
 
+/* Whether the handle can be read, once it is brought up to date. */
+bool lw_views_have_value(const struct lw_handle *handle);
+
 /* Call before an access in `mode`; with `at_home`, it is the program's own. -ENODATA if it reads a handle
  * that nothing has written. */
 int lw_views_prepare(struct lw_handle *handle, unsigned mode, bool at_home);

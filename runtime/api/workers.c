@@ -1,11 +1,8 @@
 /* In a kernel each of these answers for the client's own StarPU, like starpu_worker_get_id there. */
 #include "runtime/api/workers.h"
 
-#include "runtime/api/codelets.h"
 #include "runtime/api/outcome.h"
-#include "runtime/api/submit.h"
 #include "runtime/starpu/cuda.h"
-#include "runtime/starpu/versions.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
@@ -38,7 +35,7 @@ static unsigned list_lanes(enum starpu_worker_archtype type, int *lanes, unsigne
     return count;
 }
 
-static const struct lw_cluster *cluster_with(int lane)
+const struct lw_cluster *lw_workers_cluster_with(int lane)
 {
     const struct lw_cluster *cluster = lw_front_cluster();
     if (!cluster || (lane >= 0 && lane < cluster->lane_count))
@@ -74,7 +71,7 @@ enum starpu_worker_archtype laneway_worker_get_type(int lane)
 {
     if (in_kernel())
         return starpu_worker_get_type(lane);
-    const struct lw_cluster *cluster = cluster_with(lane);
+    const struct lw_cluster *cluster = lw_workers_cluster_with(lane);
     return cluster ? type_of(cluster, lane) : STARPU_ANY_WORKER;
 }
 
@@ -106,7 +103,7 @@ int laneway_worker_get_devid(int lane)
 {
     if (in_kernel())
         return starpu_worker_get_devid(lane);
-    const struct lw_cluster *cluster = cluster_with(lane);
+    const struct lw_cluster *cluster = lw_workers_cluster_with(lane);
     int device = cluster ? 0 : -1;
     for (int other = 0; cluster && other < lane; other++)
         device += type_of(cluster, other) == type_of(cluster, lane);
@@ -115,7 +112,7 @@ int laneway_worker_get_devid(int lane)
 
 void laneway_worker_get_name(int lane, char *name, size_t size)
 {
-    const struct lw_cluster *cluster = cluster_with(lane);
+    const struct lw_cluster *cluster = lw_workers_cluster_with(lane);
     if (in_kernel()) {
         starpu_worker_get_name(lane, name, size);
     } else if (cluster) {

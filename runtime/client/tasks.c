@@ -232,8 +232,12 @@ int lw_tasks_run(const struct lw_run *run, int64_t arrived)
     starpu->priority = run->priority;
     starpu->execute_on_a_specific_worker = run->worker >= 0;
     starpu->workerid = run->worker >= 0 ? (unsigned)run->worker : 0;
-    starpu->cl_arg = run->argument_size ? memcpy(task->arguments, run->arguments, run->argument_size) : NULL;
-    starpu->cl_arg_size = run->argument_size;
+    if (run->takes_number && run->argument_size == sizeof starpu->cl_arg) {
+        memcpy(&starpu->cl_arg, run->arguments, sizeof starpu->cl_arg);
+    } else if (run->argument_size) {
+        starpu->cl_arg = memcpy(task->arguments, run->arguments, run->argument_size);
+        starpu->cl_arg_size = run->argument_size;
+    }
     starpu->prologue_callback_func = run->kind == LW_CPU ? on_ready_for_cpu : on_ready;
     starpu->prologue_callback_pop_func = on_picked;
     starpu->callback_func = on_finished;

@@ -169,6 +169,11 @@ LANEWAY_API unsigned laneway_worker_get_memory_node(unsigned lane);
 /* Blocks at a lane's first mention, to ask its client. */
 LANEWAY_API const struct cudaDeviceProp *laneway_cuda_get_device_properties(unsigned lane);
 
+/* While profiling is on, tasks get their `profiling_info`, and each lane has totals since it was last asked.
+ */
+LANEWAY_API int laneway_profiling_status_set(int status);
+LANEWAY_API int laneway_profiling_worker_get_info(int lane, struct starpu_profiling_worker_info *info);
+
 /* Run a function once on each lane, and block until all have. The argument is NULL, a number, or the address
  * of a static variable, which stands for each client's own. */
 LANEWAY_API void laneway_execute_on_each_worker(void (*function)(void *), void *argument, uint32_t where);
@@ -190,7 +195,8 @@ LANEWAY_API void laneway_iteration_push(unsigned long iteration);
 LANEWAY_API void laneway_iteration_pop(void);
 
 /* For programs written for StarPU, before laneway_init; liblaneway-starpu calls it. From then on errors name
- * starpu_X, and end the run unless they are -ENODEV or -EAGAIN. The server also keeps a GPU in sight. */
+ * starpu_X, and end the run unless they are -ENODEV or -EAGAIN. The server also keeps a GPU in sight, and
+ * calls of laneway_init may nest or follow a shutdown. */
 LANEWAY_API void laneway_stand_in_for_starpu(void);
 
 /* A sentence on this thread's last error. It is Laneway's, and lasts until the thread's next call. */

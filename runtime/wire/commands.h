@@ -28,7 +28,8 @@ struct lw_run {
     int64_t task;
     int codelet, priority;
     enum lw_lane_kind kind;
-    int worker; /* the client's own number for the lane that the task is pinned to, or -1 */
+    int worker;        /* the client's own number for the lane that the task is pinned to, or -1 */
+    bool takes_number; /* the arguments hold the value of the kernel's pointer, not what it points to */
     size_t buffer_count, argument_size;
     const struct lw_buffer *buffers;
     const void *arguments;

@@ -9,7 +9,7 @@
 enum {
     REPEATED = 1, /* the model is an earlier task that differs at most in the values of its arguments */
     NEW_CODELET = 2,
-    NEW_SETUP = 4, /* lane kind, worker, priority, number and modes of buffers */
+    NEW_SETUP = 4, /* lane kind, worker, priority, form of the arguments, number and modes of buffers */
     NEW_SIZE = 8,  /* of the arguments, which then follow in full */
     NEW_ARGUMENTS = 16
 };
@@ -76,7 +76,8 @@ static void remember(struct lw_runs *runs, const struct lw_run *run)
 static bool has_setup_of(const struct lw_run *run, const struct lw_run *other)
 {
     bool same = run->kind == other->kind && run->worker == other->worker &&
-                run->priority == other->priority && run->buffer_count == other->buffer_count;
+                run->priority == other->priority && run->takes_number == other->takes_number &&
+                run->buffer_count == other->buffer_count;
     for (size_t i = 0; same && i < run->buffer_count; i++)
         same = run->buffers[i].mode == other->buffers[i].mode;
     return same;
@@ -115,6 +116,7 @@ static void code_setup(struct lw_coder *coder, const struct lw_run *run, struct 
     model->run.kind = (enum lw_lane_kind)lw_code_number(coder, run->kind, LW_KINDS - 1);
     model->run.worker = (int)lw_code_number(coder, (uint64_t)run->worker + 1, INT_MAX) - 1;
     model->run.priority = (int)lw_code_near(coder, run->priority, 0);
+    model->run.takes_number = lw_code_number(coder, run->takes_number, 1);
     size_t count = lw_code_number(coder, run->buffer_count, lw_coder_room(coder));
     if (count != model->run.buffer_count)
         model->run.buffers = model->buffers = lw_resize(model->buffers, count, sizeof *model->buffers);

@@ -106,6 +106,36 @@ static void restart(void)
     printf("%u lanes\n", starpu_cpu_worker_get_count());
 }
 
+static void nesting(void)
+{
+    SUCCEEDS(starpu_init(NULL));
+    starpu_shutdown();
+    EXPECT(starpu_worker_get_count() > 0);
+}
+
+static void nap(void *buffers[], void *unused)
+{
+    (void)buffers, (void)unused;
+    starpu_sleep(0.01F);
+}
+
+static void profiling(void)
+{
+    starpu_data_handle_t token;
+    starpu_void_data_register(&token);
+    tour(nap, token);
+    starpu_profiling_status_set(STARPU_PROFILING_ENABLE);
+    tour(nap, token);
+    int lane = starpu_worker_get_by_type(STARPU_CPU_WORKER, (int)starpu_cpu_worker_get_count() - 1);
+    struct starpu_profiling_worker_info info;
+    SUCCEEDS(starpu_profiling_worker_get_info(lane, &info));
+    EXPECT(info.executed_tasks == 1 && starpu_timing_timespec_to_us(&info.executing_time) >= 9000);
+    SUCCEEDS(starpu_profiling_worker_get_info(lane, &info));
+    EXPECT(info.executed_tasks == 0);
+    starpu_profiling_status_set(STARPU_PROFILING_DISABLE);
+    starpu_data_unregister(token);
+}
+
 static void contexts(void)
 {
     starpu_sched_ctx_create(NULL, -1, "context", 0);
@@ -116,5 +146,7 @@ const struct ported_case lane_cases[] = {{"set-up", set_up},
                                          {"libraries", libraries},
                                          {"names", names},
                                          {"restart", restart},
+                                         {"nesting", nesting},
+                                         {"profiling", profiling},
                                          {"contexts", contexts},
                                          {0}};

@@ -123,6 +123,86 @@ static void commuting(void)
     EXPECT(value == 21);
 }
 
+static void append_number(void *buffers[], void *digit)
+{
+    *long_in(buffers[0]) = *long_in(buffers[0]) * 10 + (intptr_t)digit;
+}
+
+static struct starpu_task *appending_number(starpu_data_handle_t handle, int mode, intptr_t digit)
+{
+    static struct starpu_codelet codelet = {
+        .name = "append number", .cpu_funcs = {append_number}, .nbuffers = STARPU_VARIABLE_NBUFFERS};
+    struct starpu_task *task = starpu_task_build(&codelet, mode, handle, 0);
+    task->cl_arg = (void *)digit;
+    task->cl_arg_free = 0;
+    return task;
+}
+
+static void numbers(void)
+{
+    long value = 0;
+    starpu_data_handle_t handle = variable(&value);
+    for (int digit = 3; digit >= 0; digit--)
+        SUCCEEDS(starpu_task_submit(appending_number(handle, STARPU_RW, digit)));
+    starpu_data_unregister(handle);
+    EXPECT(value == 3210);
+}
+
+static void store_number(void *buffers[], void *number)
+{
+    *long_in(buffers[0]) = (intptr_t)number;
+}
+
+/* Tasks commute even if one only writes, and one that runs nowhere writes nothing. */
+static void bare_writes(void)
+{
+    struct starpu_codelet storing = {
+        .cpu_funcs = {store_number}, .nbuffers = 1, .modes = {STARPU_W | STARPU_COMMUTE}};
+    struct starpu_codelet nowhere = {.where = STARPU_NOWHERE, .nbuffers = 1, .modes = {STARPU_W}};
+    long value = 0;
+    starpu_data_handle_t handle = variable(&value);
+    struct starpu_task *first = appending_number(handle, STARPU_RW | STARPU_COMMUTE, 1);
+    struct starpu_task *second = starpu_task_create();
+    second->cl = &storing;
+    second->handles[0] = handle;
+    second->cl_arg = (void *)2;
+    starpu_task_declare_deps(first, 1, second);
+    SUCCEEDS(starpu_task_submit(first));
+    SUCCEEDS(starpu_task_submit(second));
+    SUCCEEDS(starpu_data_acquire(handle, STARPU_RW));
+    value = value * 10 + 3;
+    starpu_data_release(handle);
+    SUCCEEDS(starpu_task_insert(&nowhere, STARPU_W, handle, 0));
+    starpu_data_unregister(handle);
+    EXPECT(value == 213);
+}
+
+static void overtaking(void)
+{
+    long value = 0;
+    starpu_data_handle_t handle = variable(&value);
+    struct starpu_task *first = appending(handle, 1);
+    struct starpu_task *second = appending(handle, 2);
+    second->sequential_consistency = 0;
+    starpu_task_declare_deps(first, 1, second);
+    SUCCEEDS(starpu_task_submit(first));
+    SUCCEEDS(starpu_task_submit(second));
+    starpu_data_unregister(handle);
+}
+
+static void ignore_arguments(void *buffers[], void *arguments)
+{
+    (void)buffers, (void)arguments;
+}
+
+static void pointer(void)
+{
+    struct starpu_codelet codelet = {.name = "pointing", .cpu_funcs = {ignore_arguments}};
+    for (int i = 0; i < 2; i++)
+        SUCCEEDS(starpu_task_insert(&codelet, STARPU_VALUE, "a", (size_t)2, STARPU_VALUE, &(int *){&i},
+                                    sizeof(int *), 0));
+}
+
 #if HAS_1_4
 static void return_double(void *buffers[], void *arguments)
 {
@@ -215,7 +295,16 @@ static void user_data(void)
     tour(read_user_data, handle);
 }
 
-const struct ported_case task_cases[] = {
-    {"tags", tags},           {"dependencies", dependencies}, {"callbacks", callbacks},
-    {"commuting", commuting}, {"returns", returns},           {"implementations", implementations},
-    {"nested", nested},       {"user-data", user_data},       {0}};
+const struct ported_case task_cases[] = {{"tags", tags},
+                                         {"dependencies", dependencies},
+                                         {"callbacks", callbacks},
+                                         {"commuting", commuting},
+                                         {"returns", returns},
+                                         {"implementations", implementations},
+                                         {"numbers", numbers},
+                                         {"bare-writes", bare_writes},
+                                         {"overtaking", overtaking},
+                                         {"pointer", pointer},
+                                         {"nested", nested},
+                                         {"user-data", user_data},
+                                         {0}};

@@ -4,15 +4,15 @@ setup() {
     export LANEWAY_TRACE=run LANEWAY_CUDA_LANES=0 LANEWAY_CPU_LANES=1 STARPU_NCUDA=0 STARPU_NOPENCL=0
 }
 
-DATA=(sparse dimensions custom acquires discards blocks reduction)
-TASKS=(tags dependencies callbacks commuting returns implementations set-up)
+DATA=(sparse indices dimensions custom acquires discards blocks reduction)
+TASKS=(tags dependencies callbacks commuting bare-writes numbers returns implementations set-up nesting profiling)
 
 report() {
     laneway-trace report run --json | jq -e "$1"
 }
 
 refuses() {
-    run ! ranks 2 ported "$1"
+    LANEWAY_TRACE=off run ! "${@:3}" ported "$1"
     [[ $output == *"laneway: error: $2"* ]]
 }
 
@@ -50,7 +50,7 @@ refuses() {
 }
 
 @test "a handle over 2 GiB travels" {
-    (($(awk '/MemAvailable/ { print $2 }' /proc/meminfo) > 6000000)) || skip "needs 6 GB of memory"
+    [[ -n ${TEST_HUGE-} ]] || skip "needs 5 GB of memory, and TEST_HUGE=1"
     ranks 2 ported huge
 }
 
@@ -67,11 +67,18 @@ refuses() {
 
 @test "what cannot work ends the run, and names the function" {
     refuses contexts "starpu_sched_ctx_create is not supported"
-    refuses nested "starpu_task_submit: it was called in a kernel"
+    refuses nested "starpu_task_submit: it was called in a kernel" ranks 2
     refuses user-data "starpu_data_get_user_data: what the program noted"
     refuses set-up-with-pointer "starpu_execute_on_each_worker: its argument points to"
     refuses unpackable "starpu_task_insert: a task of \"exclaim\" is refused: buffer 0: its interface has no pack_data"
+    refuses overtaking "starpu_task_submit: a task of \"append\" is refused: an earlier task on one of its handles depends"
+    refuses resize "a kernel changed the dimensions of a vector"
     refuses reads-discarded "starpu_task_submit: a task of \"append\" is refused: buffer 0: it is read, but nothing"
+}
+
+@test "a pointer among a codelet's arguments draws one warning" {
+    run -0 ranks 2 ported pointer numbers tags
+    [[ $(grep -o 'warning.*pointer' <<<"$output") == 'warning: the arguments of "pointing" seem to hold a pointer' ]]
 }
 
 @test "every interface passes through a GPU, and its properties reach the server" {

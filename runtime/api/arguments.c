@@ -1,0 +1,50 @@
+#include "runtime/api/arguments.h"
+
+#include "tracing/support/error.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Arguments travel among the commands, and MPI counts a message's bytes in an int. */
+static const size_t LARGEST_ARGUMENTS = (size_t)1 << 30;
+static const size_t INSPECTED_BYTES = 1024;
+
+bool lw_is_address(const void *pointer)
+{
+    uintptr_t page = (uintptr_t)pointer & ~((uintptr_t)getpagesize() - 1);
+    unsigned char resident;
+    return mincore((void *)page, 1, &resident) == 0;
+}
+
+struct lw_arguments lw_arguments_of(const struct starpu_task *task)
+{
+    if (task->cl_arg && !task->cl_arg_size)
+        return (struct lw_arguments){&task->cl_arg, sizeof task->cl_arg, true};
+    return (struct lw_arguments){task->cl_arg, task->cl_arg ? task->cl_arg_size : 0, false};
+}
+
+int lw_arguments_check(const struct starpu_task *task)
+{
+    struct lw_arguments arguments = lw_arguments_of(task);
+    if (arguments.is_number && lw_is_address(task->cl_arg))
+        return lw_fail(EINVAL, "cl_arg is set but cl_arg_size is 0, and a pointer cannot travel to a client");
+    if (arguments.size > LARGEST_ARGUMENTS)
+        return lw_fail(E2BIG, "its arguments are over 1 GiB: register them as a handle");
+    return 0;
+}
+
+/* StarPU packs values without aligning them. Ordinary integers would match low addresses too often. */
+void lw_arguments_inspect(struct lw_arguments arguments, const char *codelet)
+{
+    for (size_t at = 0; at + sizeof(void *) <= STARPU_MIN(arguments.size, INSPECTED_BYTES); at++) {
+        const void *word;
+        memcpy(&word, (const char *)arguments.bytes + at, sizeof word);
+        if ((uintptr_t)word > UINT32_MAX && lw_is_address(word)) {
+            lw_warn("the arguments of \"%s\" seem to hold a pointer, which means nothing on a client: pass "
+                    "the value itself, or a handle as a buffer",
+                    codelet);
+            return;
+        }
+    }
+}
