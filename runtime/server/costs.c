@@ -37,21 +37,28 @@ struct estimate {
 struct size_class {
     int size;
     UT_hash_handle hh;
+    const struct estimate *latest[LW_KINDS]; /* of the pool that reported last */
     struct estimate kinds[LW_KINDS];
     struct estimate pools[];
+};
+
+struct pool_record {
+    struct estimate overall;
+    bool odd; /* it was far from the last pool that it was compared with */
 };
 
 struct lw_costs {
     int pool_count;
     struct size_class *classes, *last_class;
     struct estimate kinds[LW_KINDS];
+    int odd_pools[LW_KINDS];
     double spent;
-    struct estimate pools[];
+    struct pool_record pools[];
 };
 
 struct lw_costs *lw_costs_create(int pool_count)
 {
-    struct lw_costs *costs = lw_allocate(1, sizeof *costs + (size_t)pool_count * sizeof(struct estimate));
+    struct lw_costs *costs = lw_allocate(1, sizeof *costs + (size_t)pool_count * sizeof *costs->pools);
     costs->pool_count = pool_count;
     return costs;
 }
@@ -128,6 +135,19 @@ static void add_sample(struct estimate *estimate, const struct lw_cost_query *qu
     estimate->rate += (median - estimate->rate) * MIN(median * query->work / SMOOTHING_TIME, 0.25);
 }
 
+static void compare_with_peer(struct lw_costs *costs, struct size_class *class,
+                              const struct lw_cost_query *query)
+{
+    const struct estimate *own = &class->pools[query->pool];
+    const struct estimate *peer = class->latest[query->kind];
+    class->latest[query->kind] = own;
+    if (!peer || peer == own)
+        return;
+    bool odd = is_far(own->rate, peer->rate);
+    costs->odd_pools[query->kind] += odd - costs->pools[query->pool].odd;
+    costs->pools[query->pool].odd = odd;
+}
+
 void lw_costs_record(struct lw_costs *costs, const struct lw_cost_query *query, int64_t duration)
 {
     double rate = (double)duration / query->work;
@@ -135,9 +155,10 @@ void lw_costs_record(struct lw_costs *costs, const struct lw_cost_query *query, 
     struct estimate *usual = &class->kinds[query->kind];
     add_sample(&class->pools[query->pool], query, rate, usual->rate);
     add_sample(usual, query, rate, 0);
-    add_sample(&costs->pools[query->pool], query, rate, usual->rate);
+    add_sample(&costs->pools[query->pool].overall, query, rate, usual->rate);
     add_sample(&costs->kinds[query->kind], query, rate, 0);
     costs->spent += (double)duration;
+    compare_with_peer(costs, class, query);
 }
 
 /* What the pools of this kind suggest, or failing that those of the other. */
@@ -168,15 +189,20 @@ struct lw_cost lw_costs_predict(struct lw_costs *costs, const struct lw_cost_que
     const struct estimate *estimate = &class->pools[query->pool];
     const struct estimate *peers = &class->kinds[query->kind];
     double usual = peers->count ? peers->rate * query->work : guess(costs, query);
+    const struct pool_record *pool = &costs->pools[query->pool];
+    /* Pools learn a new size one after another. If they are alike, those that have not must not seem slower.
+     */
+    if (!estimate->count && pool->overall.count && !costs->odd_pools[query->kind])
+        return cost_of(usual, true);
     if (!estimate->count)
-        estimate = &costs->pools[query->pool];
+        estimate = &pool->overall;
     if (!estimate->count)
         return cost_of(usual, false);
 
     double time = estimate->rate * query->work;
     if (fabs(time - usual) < LIKENESS * usual)
         return cost_of(usual, true);
-    int samples = costs->pools[query->pool].count;
+    int samples = pool->overall.count;
     if (time > usual && (samples == 1 || (idle && is_stale(estimate, query))))
         return cost_of(usual, false);
     /* A lane's first few tasks pay for page faults and cold caches. */

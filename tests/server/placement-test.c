@@ -153,6 +153,41 @@ static void a_stencil_moves_only_its_borders(void **state)
     stand_in_destroy(run);
 }
 
+static int64_t whatever_the_size(int client, enum lw_lane_kind kind, double flops, int64_t now)
+{
+    (void)client, (void)kind, (void)flops, (void)now;
+    return 40 * LW_MICROSECOND;
+}
+
+static void a_stencil_keeps_its_layout_while_clients_learn_a_new_size(void **state)
+{
+    (void)state;
+    struct stand_in *run = stand_in_create(&(struct stand_in_setup){
+        4, 2, .link = FAST_LINK, .duration = whatever_the_size, .report_interval = 200 * LW_MICROSECOND});
+    stand_in_register(run, 16, 1024);
+    submit_without_data(run, 1000, 1e3);
+    stand_in_wait(run);
+    submit_stencil(run, 8, 200, 4e3);
+    stand_in_wait(run);
+    int64_t before = transfers_between_clients(run);
+    submit_stencil(run, 8, 200, 4e3);
+    stand_in_wait(run);
+    assert_int_equal(transfers_between_clients(run) - before, 6 * 200);
+    stand_in_destroy(run);
+}
+
+static void unequal_lanes_stay_unequal_at_a_new_size(void **state)
+{
+    (void)state;
+    struct stand_in *run = stand_in_create(&(struct stand_in_setup){
+        3, 1, .link = FAST_LINK, .duration = graded, .report_interval = LW_MILLISECOND});
+    submit_without_data(run, 1000, 0.1 * MILLISECOND);
+    stand_in_wait(run);
+    submit_without_data(run, 42, 100 * MILLISECOND);
+    assert_within(stand_in_wait(run), 32 * 100 * MILLISECOND, 0.1);
+    stand_in_destroy(run);
+}
+
 static void a_wide_stencil_keeps_its_lanes_busy(void **state)
 {
     (void)state;
@@ -296,6 +331,8 @@ int main(void)
         cmocka_unit_test(chains_stay_put_through_noise),
         cmocka_unit_test(chains_settle_after_clients_wake_at_different_times),
         cmocka_unit_test(a_stencil_moves_only_its_borders),
+        cmocka_unit_test(a_stencil_keeps_its_layout_while_clients_learn_a_new_size),
+        cmocka_unit_test(unequal_lanes_stay_unequal_at_a_new_size),
         cmocka_unit_test(a_wide_stencil_keeps_its_lanes_busy),
         cmocka_unit_test(data_stays_where_moving_it_would_not_pay),
         cmocka_unit_test(cores_never_hold_up_a_gpu),

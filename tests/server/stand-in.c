@@ -129,8 +129,12 @@ void stand_in_register(struct stand_in *run, int count, int64_t bytes)
     }
 }
 
-static void announce(struct stand_in_state *state, int64_t time, const struct lw_event *event)
+static void announce(const struct stand_in *run, int64_t time, const struct lw_event *event)
 {
+    struct stand_in_state *state = run->state;
+    int64_t interval = run->setup.report_interval * (8 + event->rank) / 8;
+    if (interval)
+        time += interval - time % interval;
     if (state->news_count == state->news_capacity) {
         state->news_capacity = 2 * state->news_capacity + 64;
         state->news = lw_resize(state->news, state->news_capacity, sizeof *state->news);
@@ -184,9 +188,9 @@ static void simulate_transfer(struct stand_in *run, const struct lw_transfer_eve
     run->tallies[event->destination].received++;
 
     struct lw_send_event end = LW_EVENT(SEND, send, event->source, .transfer = event->transfer);
-    announce(state, to->written + CONTROL_DELAY, &end.header);
+    announce(run, to->written + CONTROL_DELAY, &end.header);
     end.header.type = LW_RECEIVE_EVENT;
-    announce(state, to->written + CONTROL_DELAY, &end.header);
+    announce(run, to->written + CONTROL_DELAY, &end.header);
 }
 
 static int first_free_lane(const struct stand_in_state *state, int client, enum lw_lane_kind kind)
@@ -219,7 +223,7 @@ static void simulate_task(struct stand_in *run, const struct lw_dispatch_event *
     }
     run->tallies[event->client].tasks[event->kind]++;
     announce(
-        state, end + CONTROL_DELAY,
+        run, end + CONTROL_DELAY,
         &LW_EVENT(DONE, done, event->client, .task = event->task, .start = start, .end = end, .lane = lane)
              .header);
 }

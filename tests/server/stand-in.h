@@ -12,7 +12,8 @@ struct stand_in_setup {
     struct lw_link link;
     /* How long a task takes, by its client (from 1), its kind of lane and its stated flops. */
     int64_t (*duration)(int client, enum lw_lane_kind kind, double flops, int64_t now);
-    int64_t stagger; /* each client wakes this much before the one before it */
+    int64_t stagger;         /* each client wakes this much before the one before it */
+    int64_t report_interval; /* roughly: no two clients have the same. 0 has them report at once. */
 };
 
 struct stand_in_tally {
