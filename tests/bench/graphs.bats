@@ -1,7 +1,7 @@
 load ../support/common
 
 compare() {
-    "$SOURCE_DIR/tests/bench/compare" --clients 2 --lanes 1 --width 4 --steps 10 --repeats 1 --lengths 0 50 "$@"
+    "$SOURCE_DIR/tests/bench/compare" --clients 2 --lanes 1 --width 4 --steps 10 --repeats 1 --rounds 1 --lengths 0 50 "$@"
 }
 
 @test "every graph gives the sequential result on Laneway, over shared memory and TCP" {
