@@ -20,9 +20,16 @@ enum {
     SILENCE_SECONDS = 10
 };
 
+/* A shell completes a directory's name with a slash. */
+static char *join(const char *directory, const char *name)
+{
+    size_t length = strlen(directory);
+    return lw_format("%s%s%s", directory, length && directory[length - 1] == '/' ? "" : "/", name);
+}
+
 static bool stat_in(const char *directory, const char *name, struct stat *facts)
 {
-    char *path = lw_format("%s/%s", directory, name);
+    char *path = join(directory, name);
     bool exists = stat(path, facts) == 0;
     free(path);
     return exists;
@@ -129,7 +136,7 @@ char *lw_directory_newest(const char *parent)
     double latest = -1;
     DIR *listing = opendir(parent);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        char *path = lw_format("%s/%s", parent, entry->d_name);
+        char *path = join(parent, entry->d_name);
         double written = strcmp(entry->d_name, "..") == 0 ? -1 : last_written(path);
         if (written > latest) {
             free(newest);
@@ -167,6 +174,16 @@ static int is_anchor(const struct dirent *entry)
     return entry->d_name[0] != '.' && has_suffix(entry->d_name, ANCHOR_SUFFIX);
 }
 
+static int refuse_without_trace(const char *directory)
+{
+    char *newest = last_written(directory) < 0 ? lw_directory_newest(directory) : NULL;
+    int result = newest
+                     ? lw_fail(ENOENT, "%s is not a run, but holds some; the newest is %s", directory, newest)
+                     : lw_fail(ENOENT, "there is no trace in %s", directory);
+    free(newest);
+    return result;
+}
+
 static char *only_anchor(const char *directory)
 {
     struct dirent **entries = NULL;
@@ -175,12 +192,12 @@ static char *only_anchor(const char *directory)
     if (count < 0)
         errno = -lw_fail(errno, "cannot read %s: %s", directory, strerror(errno));
     else if (count == 0)
-        errno = -lw_fail(ENOENT, "there is no trace in %s", directory);
+        errno = -refuse_without_trace(directory);
     else if (count > 1)
         errno = -lw_fail(EINVAL, "%s holds several archives; name one, such as %s/%s", directory, directory,
                          entries[0]->d_name);
     else
-        anchor = lw_format("%s/%s", directory, entries[0]->d_name);
+        anchor = join(directory, entries[0]->d_name);
     for (int i = 0; i < count; i++)
         free(entries[i]);
     free(entries);
@@ -210,7 +227,7 @@ char *lw_directory_anchor(const char *path)
     if (S_ISREG(facts.st_mode) && has_suffix(path, ANCHOR_SUFFIX))
         return lw_format("%s", path);
     if (stat_in(path, LW_ARCHIVE_NAME ANCHOR_SUFFIX, &facts))
-        return lw_format("%s/" LW_ARCHIVE_NAME ANCHOR_SUFFIX, path);
+        return join(path, LW_ARCHIVE_NAME ANCHOR_SUFFIX);
     if (stat_in(path, LW_JOURNAL_FILE, &facts)) {
         errno = -lw_fail(ENOENT, "%s has no archive yet; `laneway-trace recover` builds it", path);
         return NULL;

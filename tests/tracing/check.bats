@@ -61,6 +61,9 @@ END
     mkdir empty
     run -1 laneway-trace check empty
     [[ $output == *"there is no trace in empty" ]]
+    synthesize runs/first --tasks 1
+    run -1 laneway-trace report runs/
+    [[ $output == *"runs/ is not a run, but holds some; the newest is runs/first" ]]
     run -1 laneway-trace recover absent
     [[ $output == *"absent: No such file or directory" ]]
     run -2 laneway-trace check
