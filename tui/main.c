@@ -1,6 +1,5 @@
 /* laneway-top: shows a run on the terminal, or prints it as text or JSON. */
 #include "tracing/support/error.h"
-#include "tracing/support/text.h"
 #include "tui/drawing/screen.h"
 #include "tui/layout/input.h"
 #include "tui/options.h"
@@ -179,13 +178,6 @@ static int print(struct lw_monitor *monitor, struct lw_screen *screen, const str
     return 0;
 }
 
-static void complain(const char *sentence)
-{
-    char *printable = lw_printable(sentence);
-    fprintf(stderr, "laneway-top: %s\n", printable);
-    free(printable);
-}
-
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
@@ -201,7 +193,7 @@ int main(int argc, char **argv)
     if (interactive)
         lw_terminal_close();
     if (result < 0 && !ending_signal)
-        complain(lw_error());
+        lw_print_error("laneway-top");
     lw_monitor_free(monitor);
     lw_screen_free(&screen);
     if (ending_signal && ending_signal != SIGQUIT) {

@@ -4,7 +4,6 @@
 #include "kernels/program/summary.h"
 #include "kernels/simulation/graph.h"
 #include "tracing/support/error.h"
-#include "tracing/support/text.h"
 #include "tracing/support/time.h"
 
 #include <errno.h>
@@ -197,15 +196,6 @@ static int plan_and_simulate(struct run *run)
     return result;
 }
 
-static int complain(void)
-{
-    char *sentence = lw_printable(lw_error());
-    if (*sentence)
-        fprintf(stderr, "%s: %s\n", lw_engine_program, sentence);
-    free(sentence);
-    return EXIT_FAILURE;
-}
-
 int main(int argc, char **argv)
 {
     struct run run = {.options = lw_options_parse(argc, argv),
@@ -213,12 +203,13 @@ int main(int argc, char **argv)
                       .summary.energy_end = NAN,
                       .charged_until = now()};
     if (lw_engine_start())
-        return complain();
+        return lw_print_error(lw_engine_program);
     charge(&run, LW_STARTING);
     run.shows_progress = lw_engine_leads() &&
                          (run.options.progress == LW_PROGRESS_ALWAYS ||
                           (run.options.progress == LW_PROGRESS_ON_TERMINAL && lw_progress_has_terminal()));
-    const int status = load(&run) || plan_and_simulate(&run) ? complain() : EXIT_SUCCESS;
+    const int status =
+        load(&run) || plan_and_simulate(&run) ? lw_print_error(lw_engine_program) : EXIT_SUCCESS;
     lw_bodies_clear(&run.bodies);
     lw_engine_stop();
     return status;

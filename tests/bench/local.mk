@@ -1,6 +1,6 @@
 # The same task graphs on Laneway and on StarPU-MPI.
 graphs_sources = tests/bench/main.c tests/bench/engine.h tests/bench/graph.c tests/bench/graph.h \
-	tests/bench/work.c tests/bench/work.h tracing/support/error.c
+	tests/bench/work.c tests/bench/work.h tracing/support/error.c tracing/support/text.c
 if HAVE_CUDA
 graphs_sources += tests/bench/work_cuda.cu
 endif

@@ -61,6 +61,8 @@ END
     mkdir empty
     run -1 laneway-trace check empty
     [[ $output == *"there is no trace in empty" ]]
+    run -1 laneway-trace check $'\e[2J'
+    [[ $output == *"cannot open"* && $output != *$'\e'* ]]
     synthesize runs/first --tasks 1
     run -1 laneway-trace report runs/
     [[ $output == *"runs/ is not a run, but holds some; the newest is runs/first" ]]

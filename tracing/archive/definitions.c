@@ -40,15 +40,13 @@ static const struct gauge {
 
 OTF2_StringRef lw_define_string(struct lw_definer *definer, const char *format, ...)
 {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = lw_format_list(format, arguments);
     va_end(arguments);
-    OTF2_StringRef id = lw_strings_add(&definer->layout->strings, length < 0 ? "" : text);
+    OTF2_StringRef id = lw_strings_add(&definer->layout->strings, text);
     lw_strings_write(&definer->layout->strings, definer->writer);
-    if (length >= 0)
-        free(text);
+    free(text);
     return id;
 }
 

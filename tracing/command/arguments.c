@@ -1,7 +1,4 @@
 #include "tracing/command/commands.h"
-#include "tracing/support/error.h"
-
-#include <stdlib.h>
 
 error_t lw_parse_run(int key, char *argument, struct argp_state *state, const char **path)
 {
@@ -13,10 +10,4 @@ error_t lw_parse_run(int key, char *argument, struct argp_state *state, const ch
         argp_error(state, "'%s' is one run too many", argument);
     *path = argument;
     return 0;
-}
-
-int lw_command_failed(const char *command)
-{
-    fprintf(stderr, "%s: %s\n", command, lw_error());
-    return EXIT_FAILURE;
 }

@@ -70,7 +70,7 @@ int lw_check_command(int argc, char **argv)
     struct lw_opened run;
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     if (lw_open_run(&run, request.path) < 0)
-        return lw_command_failed(argv[0]);
+        return lw_print_error(argv[0]);
     int64_t version = lw_input_number(run.input, LW_FORMAT_PROPERTY);
     if (version >= 0)
         print_notes(&run);

@@ -11,7 +11,4 @@ int lw_recover_command(int argc, char **argv);
 /* For a command's argp parser: takes its one argument, the run. */
 error_t lw_parse_run(int key, char *argument, struct argp_state *state, const char **path);
 
-/* Prints the last error and returns the status for a failure. */
-int lw_command_failed(const char *command);
-
 #endif

@@ -61,5 +61,5 @@ int lw_recover_command(int argc, char **argv)
     char *directory = lw_directory_of(path);
     int result = recover(argv[0], directory);
     free(directory);
-    return result < 0 ? lw_command_failed(argv[0]) : EXIT_SUCCESS;
+    return result < 0 ? lw_print_error(argv[0]) : EXIT_SUCCESS;
 }

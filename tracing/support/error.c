@@ -1,7 +1,8 @@
 #include "tracing/support/error.h"
 
+#include "tracing/support/text.h"
+
 #include <limits.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,15 @@ int lw_fail(int code, const char *format, ...)
 const char *lw_error(void)
 {
     return last_error;
+}
+
+int lw_print_error(const char *program)
+{
+    char *sentence = lw_printable(last_error);
+    if (*sentence)
+        fprintf(stderr, "%s: %s\n", program, sentence);
+    free(sentence);
+    return EXIT_FAILURE;
 }
 
 void lw_warn(const char *format, ...)
@@ -60,12 +70,17 @@ void *lw_resize(void *memory, size_t count, size_t size)
     return granted(reallocarray(memory, count ? count : 1, size));
 }
 
-char *lw_format(const char *format, ...)
+char *lw_format_list(const char *format, va_list arguments)
 {
     char *text = NULL;
+    return granted(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *lw_format(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = lw_format_list(format, arguments);
     va_end(arguments);
-    return granted(length < 0 ? NULL : text);
+    return text;
 }

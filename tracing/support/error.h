@@ -3,11 +3,15 @@
 #ifndef LANEWAY_ERROR_H
 #define LANEWAY_ERROR_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 /* Keeps the sentence for this thread and returns -code. The arguments may include lw_error(). */
 int lw_fail(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));
 const char *lw_error(void);
+
+/* Prints the sentence, if there is one, as printable text after the program's name. Returns EXIT_FAILURE. */
+int lw_print_error(const char *program);
 
 /* Prints "laneway: warning: ..." as one line on stderr. */
 void lw_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -16,5 +20,7 @@ void lw_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void *lw_allocate(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
 void *lw_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 char *lw_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *lw_format_list(const char *format, va_list arguments)
+    __attribute__((format(printf, 1, 0), returns_nonnull));
 
 #endif

@@ -3,7 +3,6 @@
 #include "tracing/analysis/commands.h"
 #include "tracing/analysis/report/report.h"
 #include "tracing/analysis/text/quantity.h"
-#include "tracing/command/commands.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
@@ -234,7 +233,7 @@ int lw_diff_command(int argc, char **argv)
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     struct lw_run *before = lw_run_load(request.runs.paths[0]);
     struct lw_run *after = before ? lw_run_load(request.runs.paths[1]) : NULL;
-    int status = after && compare(&request, before, after) == 0 ? EXIT_SUCCESS : lw_command_failed(argv[0]);
+    int status = after && compare(&request, before, after) == 0 ? EXIT_SUCCESS : lw_print_error(argv[0]);
     lw_run_free(before);
     lw_run_free(after);
     return status;

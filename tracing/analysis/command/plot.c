@@ -3,7 +3,6 @@
 #include "tracing/analysis/plot/chart.h"
 #include "tracing/analysis/plot/timeline.h"
 #include "tracing/analysis/text/quantity.h"
-#include "tracing/command/commands.h"
 #include "tracing/support/error.h"
 #include "tracing/support/output.h"
 #include "tracing/support/text.h"
@@ -257,5 +256,5 @@ int lw_plot_command(int argc, char **argv)
     if (result == 0)
         result = lw_output_close(&output, request.kind->draw(output.file, &request));
     free(request.title);
-    return result < 0 ? lw_command_failed(argv[0]) : EXIT_SUCCESS;
+    return result < 0 ? lw_print_error(argv[0]) : EXIT_SUCCESS;
 }

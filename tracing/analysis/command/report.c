@@ -3,7 +3,6 @@
 #include "tracing/analysis/command/options.h"
 #include "tracing/analysis/commands.h"
 #include "tracing/analysis/text/quantity.h"
-#include "tracing/command/commands.h"
 #include "tracing/markers.h"
 #include "tracing/support/error.h"
 #include "tracing/support/output.h"
@@ -196,7 +195,7 @@ int lw_report_command(int argc, char **argv)
         if (index && (request.form == TEXT || request.form == BRIEF))
             puts("\n");
         if (report_on(&request, request.runs.paths[index]) < 0)
-            status = lw_command_failed(argv[0]);
+            status = lw_print_error(argv[0]);
     }
     return status;
 }

@@ -249,7 +249,7 @@ int lw_whatif_command(int argc, char **argv)
     struct request request = {.asked.scenario = LW_AS_RECORDED};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     struct study study = {.run = lw_run_load(request.path)};
-    int status = study.run && predict(&study, &request) == 0 ? EXIT_SUCCESS : lw_command_failed(argv[0]);
+    int status = study.run && predict(&study, &request) == 0 ? EXIT_SUCCESS : lw_print_error(argv[0]);
     if (study.run && status == EXIT_SUCCESS)
         (request.json ? write_json : write_text)(&study);
 

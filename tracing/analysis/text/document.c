@@ -87,17 +87,6 @@ int lw_text_columns(const char *text, size_t size)
     return (int)size;
 }
 
-__attribute__((format(printf, 1, 0))) static char *formatted(const char *format, va_list arguments)
-{
-    va_list again;
-    va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *text = lw_allocate(size, 1);
-    vsnprintf(text, size, format, again);
-    va_end(again);
-    return text;
-}
-
 static void separate(struct lw_document *document, enum part next)
 {
     bool joined =
@@ -145,7 +134,7 @@ void lw_paragraph(struct lw_document *document, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = formatted(format, arguments);
+    char *text = lw_format_list(format, arguments);
     va_end(arguments);
     separate(document, BLOCK);
     if (document->markup == LW_HTML)
@@ -159,7 +148,7 @@ void lw_item(struct lw_document *document, int indent, const char *label, const 
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = formatted(format, arguments);
+    char *text = lw_format_list(format, arguments);
     va_end(arguments);
     separate(document, ITEM);
     if (document->markup == LW_HTML) {
@@ -184,7 +173,7 @@ void lw_cell(struct lw_document *document, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = formatted(format, arguments);
+    char *text = lw_format_list(format, arguments);
     va_end(arguments);
     add_cell(document, (struct cell){.text = text});
 }
@@ -193,7 +182,7 @@ void lw_figure(struct lw_document *document, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = formatted(format, arguments);
+    char *text = lw_format_list(format, arguments);
     va_end(arguments);
     add_cell(document, (struct cell){.text = text, .right = true});
 }
