@@ -42,6 +42,9 @@ void lw_engine_share(void *memory, size_t bytes);
 void lw_engine_adopt(starpu_data_handle_t handle, size_t owner);
 void lw_engine_unregister(starpu_data_handle_t handle);
 
+/* Starts the handle on its way to the leader, so that a row of acquires waits only once. */
+int lw_engine_prefetch(starpu_data_handle_t handle);
+
 /* Until the release, the leader may read the memory that the handle was registered with. */
 int lw_engine_acquire(starpu_data_handle_t handle);
 void lw_engine_release(starpu_data_handle_t handle);

@@ -56,6 +56,16 @@ void lw_engine_unregister(starpu_data_handle_t handle)
     laneway_data_unregister(handle);
 }
 
+static void release_at_once(void *handle)
+{
+    laneway_data_release(handle);
+}
+
+int lw_engine_prefetch(starpu_data_handle_t handle)
+{
+    return checked(laneway_data_acquire_cb(handle, STARPU_R, release_at_once, handle));
+}
+
 int lw_engine_acquire(starpu_data_handle_t handle)
 {
     return checked(laneway_data_acquire(handle, STARPU_R));

@@ -136,6 +136,12 @@ void lw_engine_unregister(starpu_data_handle_t handle)
     starpu_data_unregister_no_coherency(handle);
 }
 
+int lw_engine_prefetch(starpu_data_handle_t handle)
+{
+    starpu_mpi_get_data_on_node_detached(MPI_COMM_WORLD, handle, LEADER, NULL, NULL);
+    return 0;
+}
+
 int lw_engine_acquire(starpu_data_handle_t handle)
 {
     starpu_mpi_get_data_on_node(MPI_COMM_WORLD, handle, LEADER);

@@ -183,9 +183,11 @@ int lw_graph_settle(struct lw_graph *graph)
 int lw_graph_fetch(struct lw_graph *graph, struct lw_bodies *bodies)
 {
     struct lw_body *body = bodies->body;
+    int result = 0;
+    for (size_t index = 0; !result && index < graph->plan->blocks; index++)
+        result = lw_engine_prefetch(graph->blocks[index].state);
     for (const struct block *block = graph->blocks; block < graph->blocks + graph->plan->blocks; block++) {
-        const int result = lw_engine_acquire(block->state);
-        if (result)
+        if (result || (result = lw_engine_acquire(block->state)))
             return result;
         for (size_t i = 0; lw_engine_leads() && i < block->bodies; i++, body++)
             for (size_t axis = 0; axis < 3; axis++) {
@@ -224,6 +226,8 @@ int lw_graph_potential_energy(struct lw_graph *graph, double *energy)
         result = submit_energy(graph, pair, handles[lw_plan_team(plan, pair.low, pair.high)]);
     while (!result && lw_plan_next_pair(plan->blocks, &pair));
 
+    for (size_t team = 0; !result && team < plan->teams; team++)
+        result = lw_engine_prefetch(handles[team]);
     long double sum = 0;
     for (size_t team = 0; !result && team < plan->teams; team++)
         if (!(result = lw_engine_acquire(handles[team]))) {
