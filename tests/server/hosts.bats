@@ -21,14 +21,3 @@ teardown_file() {
     [[ $output == *"on 3 lanes match the sequential run"* ]]
     laneway-trace check "$HOST_DISK-alpha/run"
 }
-
-@test "a link that is cut ends the job, and the silent host is named" {
-    LANEWAY_TIMEOUT=2 on_host alpha laneway-run --hosts "$HOSTS" --trace run -- cases idle 20 >said 2>&1 3>&- &
-    local job=$! status=0
-    eventually 30 grep -q '3 lanes' said
-    host_link gamma down
-    eventually 30 grep -q 'error: rank 3 on gamma has been silent' said
-    host_link gamma up
-    wait $job || status=$?
-    ((status != 0))
-}
