@@ -77,10 +77,42 @@ static MPI_Request *add_errand(struct lw_post *post, struct errand errand)
     return &post->requests[post->count++];
 }
 
+/* MPI counts are int, so a long run of bytes is whole gibibytes and a rest. */
+static MPI_Datatype run_of_bytes(size_t size)
+{
+    const size_t piece = (size_t)1 << 30;
+    MPI_Datatype parts[] = {MPI_DATATYPE_NULL, MPI_BYTE};
+    MPI_Type_contiguous((int)piece, MPI_BYTE, &parts[0]);
+    MPI_Datatype run;
+    MPI_Type_create_struct(2, (int[]){(int)(size / piece), (int)(size % piece)},
+                           (MPI_Aint[]){0, (MPI_Aint)(size - size % piece)}, parts, &run);
+    MPI_Type_free(&parts[0]);
+    return run;
+}
+
+static MPI_Datatype describe_bytes(size_t size, int *count)
+{
+    *count = size <= INT_MAX ? (int)size : 1;
+    if (size <= INT_MAX)
+        return MPI_BYTE;
+    MPI_Datatype type = run_of_bytes(size);
+    MPI_Type_commit(&type);
+    return type;
+}
+
+static void forget(MPI_Datatype type)
+{
+    if (type != MPI_BYTE)
+        MPI_Type_free(&type);
+}
+
 void lw_post_send(struct lw_post *post, int rank, enum lw_channel channel, void *bytes, size_t size)
 {
-    MPI_Isend(bytes, (int)size, MPI_BYTE, rank, (int)channel, post->network->control,
+    int count = 0;
+    MPI_Datatype type = describe_bytes(size, &count);
+    MPI_Isend(bytes, count, type, rank, (int)channel, post->network->control,
               add_errand(post, (struct errand){.message = bytes}));
+    forget(type);
 }
 
 static struct straggler *first_straggler(const struct lw_post *post, enum lw_channel channel, int source)
@@ -116,30 +148,20 @@ bool lw_post_receive(struct lw_post *post, enum lw_channel channel, struct lw_me
     MPI_Improbe(source, (int)channel, post->network->control, &found, &match, &status);
     if (!found)
         return false;
-    int size = 0;
-    MPI_Get_count(&status, MPI_BYTE, &size);
+    MPI_Count size = 0;
+    MPI_Get_elements_x(&status, MPI_BYTE, &size);
     *message = (struct lw_message){lw_resize(NULL, (size_t)size, 1), (size_t)size, status.MPI_SOURCE};
     MPI_Request request;
-    MPI_Imrecv(message->bytes, size, MPI_BYTE, &match, &request);
+    int count = 0;
+    MPI_Datatype type = describe_bytes(message->size, &count);
+    MPI_Imrecv(message->bytes, count, type, &match, &request);
+    forget(type);
     if (!first_straggler(post, channel, message->source) && lw_await_for(&request, RECEIVING_TIME))
         return true;
     struct straggler *straggler = lw_allocate(1, sizeof *straggler);
     *straggler = (struct straggler){*message, channel, .request = request};
     DL_APPEND(post->stragglers, straggler);
     return false;
-}
-
-/* MPI counts are int, so a long run of bytes is whole gibibytes and a rest. */
-static MPI_Datatype run_of_bytes(size_t size)
-{
-    const size_t piece = (size_t)1 << 30;
-    MPI_Datatype parts[] = {MPI_DATATYPE_NULL, MPI_BYTE};
-    MPI_Type_contiguous((int)piece, MPI_BYTE, &parts[0]);
-    MPI_Datatype run;
-    MPI_Type_create_struct(2, (int[]){(int)(size / piece), (int)(size % piece)},
-                           (MPI_Aint[]){0, (MPI_Aint)(size - size % piece)}, parts, &run);
-    MPI_Type_free(&parts[0]);
-    return run;
 }
 
 /* Plain bytes where the region has no gaps, which lets MPI copy it in one piece. */
@@ -153,10 +175,8 @@ static MPI_Datatype describe_box(const struct lw_shape *shape, const struct lw_r
             break;
         run *= shape->extents[dimension];
     }
-    if (dimension == rank && run <= INT_MAX) {
-        *count = (int)run;
-        return MPI_BYTE;
-    }
+    if (dimension == rank)
+        return describe_bytes(run, count);
     MPI_Datatype type = run_of_bytes(run);
     for (; dimension < rank; dimension++) {
         MPI_Datatype inner = type;
@@ -200,8 +220,7 @@ static void post_region(struct lw_post *post, const struct lw_consignment *consi
         MPI_Isend(start, count, type, consignment->peer, consignment->tag, post->network->data, request);
     else
         MPI_Irecv(start, count, type, consignment->peer, consignment->tag, post->network->data, request);
-    if (type != MPI_BYTE)
-        MPI_Type_free(&type);
+    forget(type);
 }
 
 static void post_parcel(struct lw_post *post, struct parcel *parcel)
