@@ -17,6 +17,6 @@ check-local: test-programs
 EXTRA_DIST += tests/formats
 
 EXTRA_DIST += tests/install/exports.txt tests/install/install.bats tests/install/program.c \
-	tests/install/manual.bats tests/install/quickstart.bats tests/support/leaks.supp
+	tests/install/manual.bats tests/install/quickstart.bats tests/support/leaks.supp tests/support/own-races
 installcheck-local:
 	INSTALL_PREFIX=$(prefix) $(srcdir)/tests/run install
