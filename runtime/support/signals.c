@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* The interrupted thread may hold a lock that the server's needs, so the wait has an end. */
@@ -42,13 +43,16 @@ static void on_signal(int number)
         lw_sleep(LW_MILLISECOND);
     signal(number, SIG_DFL);
     raise(number);
+    /* The first process of a container is immune to it. */
+    _Exit(128 + number);
 }
 
 static void replace_handlers(void (*old)(int), void (*new)(int))
 {
     for (int i = 0; i < ENDING_COUNT; i++)
         if (is_handled_by(ENDINGS[i].signal, old))
-            sigaction(ENDINGS[i].signal, &(struct sigaction){.sa_handler = new}, NULL);
+            sigaction(ENDINGS[i].signal, &(struct sigaction){.sa_handler = new, .sa_flags = SA_NODEFER},
+                      NULL);
 }
 
 void lw_signals_watch(void)
