@@ -1,7 +1,6 @@
 /* Runs that go wrong. */
 #include "tests/runtime/cases.h"
 
-#include <mpi.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -103,39 +102,6 @@ static void own_handler(const char *unused)
     laneway_shutdown();
 }
 
-static void wait_for(MPI_Request request)
-{
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
-}
-
-/* Greets as a later Laneway would. These steps and this layout must never change. */
-static void later_version(const char *unused)
-{
-    (void)unused;
-    struct greeting {
-        int32_t protocol;
-        char release[28], host_name[64];
-    } own = {9999, "99.0", "elsewhere"}, all[16];
-    MPI_Comm control;
-    MPI_Comm data;
-    MPI_Request request;
-    MPI_Init(NULL, NULL);
-    MPI_Comm_idup(MPI_COMM_WORLD, &control, &request);
-    wait_for(request);
-    MPI_Comm_idup(control, &data, &request);
-    wait_for(request);
-    MPI_Iallgather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, control, &request);
-    wait_for(request);
-    MPI_Finalize();
-}
-
-static void never_init(const char *unused)
-{
-    (void)unused;
-    MPI_Init(NULL, NULL);
-    pause();
-}
-
 static void hang(unsigned context)
 {
     (void)context;
@@ -154,8 +120,7 @@ static void hung_start(const char *unused)
 }
 
 const struct test_case fault_cases[] = {
-    {"signal", signal_on_lane, false},      {"exit", exit_on_lane, false},
-    {"overflow", overflow_on_lane, false},  {"frozen-server", frozen_server, false},
-    {"large-handle", large_handle, false},  {"own-handler", own_handler, true},
-    {"later-version", later_version, true}, {"never-init", never_init, true},
-    {"hung-start", hung_start, true},       {0}};
+    {"signal", signal_on_lane, false},     {"exit", exit_on_lane, false},
+    {"overflow", overflow_on_lane, false}, {"frozen-server", frozen_server, false},
+    {"large-handle", large_handle, false}, {"own-handler", own_handler, true},
+    {"hung-start", hung_start, true},      {0}};

@@ -2,7 +2,6 @@
 #include "tests/runtime/cases.h"
 
 #include <laneway_mpi.h>
-#include <stdatomic.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -104,49 +103,6 @@ static void endurance(const char *count_text)
     }
 }
 
-static atomic_int highest_tag;
-
-/* MPI's profiling interface shows what the library sends. */
-int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-              MPI_Request *request)
-{
-    highest_tag = tag > highest_tag ? tag : highest_tag;
-    return PMPI_Isend(buf, count, datatype, dest, tag, comm, request);
-}
-
-/* Handles change clients 40,000 times, more often than MPI promises tags for.
- * Prints the highest tag of the server's sends, of which each round has one. */
-static void many_transfers(const char *unused)
-{
-    (void)unused;
-    enum {
-        HANDLES = 100,
-        ROUNDS = 400
-    };
-    long values[HANDLES];
-    starpu_data_handle_t handles[HANDLES];
-    for (int i = 0; i < HANDLES; i++) {
-        values[i] = 1000L * i;
-        handles[i] = register_long(&values[i]);
-    }
-    for (int round = 0; round < ROUNDS; round++) {
-        SUCCEEDS(laneway_data_acquire(handles[0], STARPU_RW));
-        laneway_data_release(handles[0]);
-        for (int i = 0; i < HANDLES; i++)
-            SUCCEEDS(laneway_task_insert(&increment, STARPU_RW, handles[i], STARPU_EXECUTE_ON_WORKER,
-                                         (round + i) % 2, 0));
-    }
-    for (int i = 0; i < HANDLES; i++) {
-        laneway_data_unregister(handles[i]);
-        EXPECT(values[i] == 1000L * i + ROUNDS);
-    }
-    printf("%d\n", highest_tag);
-}
-
-const struct test_case life_cases[] = {{"own-mpi", own_mpi, true},
-                                       {"no-shutdown", no_shutdown, true},
-                                       {"long-task", long_task, false},
-                                       {"idle", idle, false},
-                                       {"endurance", endurance, false},
-                                       {"many-transfers", many_transfers, false},
-                                       {0}};
+const struct test_case life_cases[] = {{"own-mpi", own_mpi, true},      {"no-shutdown", no_shutdown, true},
+                                       {"long-task", long_task, false}, {"idle", idle, false},
+                                       {"endurance", endurance, false}, {0}};

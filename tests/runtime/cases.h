@@ -13,7 +13,7 @@ struct test_case {
 };
 
 /* Each ends with a case that has no name. */
-extern const struct test_case task_cases[], misuse_cases[], life_cases[], fault_cases[];
+extern const struct test_case task_cases[], misuse_cases[], life_cases[], fault_cases[], mpi_cases[];
 
 #define EXPECT(condition) expect((condition), #condition, __FILE__, __LINE__)
 #define SUCCEEDS(call) EXPECT((call) == 0)

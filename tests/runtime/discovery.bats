@@ -48,6 +48,14 @@ with_two_gpus() {
     [[ $(jq '.hosts[0].ranks[1].core_count' <<<"$output") == 1 ]]
 }
 
+@test "clients whose cores overlap are warned of, with the cure" {
+    local cores
+    read -ra cores < <(python3 -c 'import os; print(*os.sched_getaffinity(0))')
+    ((${#cores[@]} > 1)) || skip "needs two cores"
+    LANEWAY_CUDA_LANES=0 run -0 ranks 2 laneway-lanes : -np 1 taskset -c "${cores[0]}" laneway-lanes
+    [[ $output == *"ranks 1 and 2 on $(hostname) have some cores in common"*"--bind-to none"* ]]
+}
+
 @test "settings reach the clients from the server alone, and Laneway's win over StarPU's" {
     export LANEWAY_CUDA_LANES=0
     run -0 --separate-stderr survey .lane_count 1 env STARPU_NCPU=3 laneway-lanes --json : -np 2

@@ -63,15 +63,13 @@ snapshot_is_kept() {
     job_fails_within 10
 }
 
-@test "a client that cannot allocate a task's handle says so, rather than stall" {
+@test "a client with no room for a handle, new or on its way there, says so rather than stall" {
+    STARPU_LIMIT_CPU_MEM=50 job_start "${MPIRUN[@]}" 2 cases large-handle -64
     ASAN_OPTIONS+=:allocator_may_return_null=1 run -1 ranks 3 cases large-handle 1000000000
     [[ $output == *"rank 2 on $HOST: out of host memory: there is no room for a handle of 1048576000000000 bytes"* ]]
     [[ $output == *"with task 1 (delay) unfinished"* ]]
-}
-
-@test "so does one that has no room for a handle on its way there" {
-    STARPU_LIMIT_CPU_MEM=50 run -1 ranks 2 cases large-handle -64
-    [[ $output == *"rank 1 on $HOST: out of host memory: there is no room for a handle of 67108864 bytes"* ]]
+    job_fails_within 30
+    grep "rank 1 on $HOST: out of host memory: there is no room for a handle of 67108864 bytes" said
 }
 
 @test "Ctrl-C and SIGTERM to the launcher end the job, and keep the trace and the snapshot" {
@@ -106,23 +104,31 @@ snapshot_is_kept() {
     done
 }
 
+@test "so does the first process of a container" {
+    unshare --pid --fork --mount-proc true || skip "needs namespaces"
+    start_nbody unshare --pid --fork --mount-proc
+    kill "$(pgrep -P "$JOB")"
+    job_fails_within 10
+}
+
 @test "a program keeps its own signal handler" {
     ranks 2 cases own-handler
 }
 
-@test "a frozen client is named, and the timeout ends the job with its trace" {
-    LANEWAY_TIMEOUT=2 run ! ranks 3 cases signal "$(kill -l STOP)"
+@test "a frozen client is named, in the middle of a message too, and the timeout ends the job with its trace" {
+    export LANEWAY_TIMEOUT=2
+    OMPI_MCA_btl=self,tcp LANEWAY_TRACE=off job_start "${MPIRUN[@]}" 3 cases half-a-message
+    run ! ranks 3 cases signal "$(kill -l STOP)"
     [[ $output == *"warning: rank 2 on $HOST has been silent"*"it is frozen"* ]]
     [[ $output =~ "error: rank 2 on $HOST has been silent for "[0-9.]+" s, with task 3 (doomed) unfinished" ]]
     trace_is_kept
+    job_fails_within 30
+    grep "error: rank 2 on $HOST has been silent" said
 }
 
-@test "clients end a job whose server is frozen, but not one whose server is idle" {
-    export LANEWAY_TIMEOUT=2
-    ranks 2 cases idle 6 3>&- &
-    run ! ranks 2 cases frozen-server
+@test "clients end a job whose server is frozen" {
+    LANEWAY_TIMEOUT=2 run ! ranks 2 cases frozen-server
     [[ $output == *"error: rank 1 on $HOST: the server has been silent"* ]]
-    wait $!
 }
 
 @test "a start that hangs is given up, and the server says what it waited for" {
@@ -134,9 +140,14 @@ snapshot_is_kept() {
     grep "error: after 5 s of start-up, .* all must call laneway_init" said
 }
 
-@test "a kernel that merely runs long is no fault" {
-    LANEWAY_TIMEOUT=2 run -0 ranks 2 cases long-task 3
-    [[ $output != *error* ]]
+@test "a long kernel, an idle server and a job that is suspended as a whole are no faults" {
+    export LANEWAY_TIMEOUT=2
+    job_start "${MPIRUN[@]}" 2 cases idle 3
+    eventually 40 grep -q lanes said
+    job_signal STOP 0 1
+    run -0 ranks 2 cases long-task 6
+    job_signal CONT 0 1
+    wait "$JOB"
 }
 
 @test "a rank with another version of the protocol is named at discovery" {

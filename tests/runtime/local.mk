@@ -13,7 +13,7 @@ tests_runtime_random_graph_LDADD = $(PROGRAM_LIBS)
 # Two builds of one program, for clients that must look kernels up by name.
 check_PROGRAMS += tests/runtime/cases tests/runtime/cases-other-build
 tests_runtime_cases_SOURCES = tests/runtime/cases.c tests/runtime/cases.h tests/runtime/cases-life.c \
-	tests/runtime/cases-faults.c tests/runtime/cases-misuse.c tests/runtime/cases-tasks.c
+	tests/runtime/cases-faults.c tests/runtime/cases-misuse.c tests/runtime/cases-mpi.c tests/runtime/cases-tasks.c
 if HAVE_CUDA
 tests_runtime_cases_SOURCES += tests/runtime/cases-gpu.cu
 endif
