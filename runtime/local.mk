@@ -7,7 +7,6 @@ runtime_libruntime_la_SOURCES = \
 	runtime/client/idling.c runtime/client/idling.h \
 	runtime/client/pulse.c runtime/client/pulse.h \
 	runtime/client/replicas.c runtime/client/replicas.h \
-	runtime/client/shortage.c runtime/client/shortage.h \
 	runtime/client/tasks.c runtime/client/tasks.h \
 	runtime/client/throttle.c runtime/client/throttle.h \
 	runtime/client/transfers.c runtime/client/transfers.h \
@@ -44,6 +43,7 @@ runtime_libruntime_la_SOURCES = \
 	runtime/starpu/cuts.c runtime/starpu/cuts.h \
 	runtime/starpu/layouts.c runtime/starpu/layouts.h \
 	runtime/starpu/packing.c runtime/starpu/packing.h \
+	runtime/starpu/shortage.c runtime/starpu/shortage.h \
 	runtime/starpu/start.c runtime/starpu/start.h \
 	runtime/starpu/versions.c runtime/starpu/versions.h \
 	runtime/support/doorbell.c runtime/support/doorbell.h \

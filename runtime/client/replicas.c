@@ -1,6 +1,5 @@
 #include "runtime/client/replicas.h"
 
-#include "runtime/client/shortage.h"
 #include "runtime/starpu/layouts.h"
 #include "tracing/support/error.h"
 
@@ -16,7 +15,6 @@ void lw_replicas_register(const struct lw_registration *registration, bool on_gp
     replica->id = registration->handle;
     replica->shape = registration->shape;
     replica->handle = lw_layout_register(&replica->shape, on_gpus ? lw_cuda_copy_methods() : NULL);
-    lw_shortage_watch(replica->handle, replica->shape.layout);
     replica->host_interface = starpu_data_get_interface_on_node(replica->handle, STARPU_MAIN_RAM);
     HASH_ADD(by_id, by_id, id, sizeof replica->id, replica);
     pthread_mutex_lock(&by_interface_lock);

@@ -4,6 +4,7 @@
 #include "runtime/server/recorder.h"
 #include "runtime/server/timekeeper.h"
 #include "runtime/server/watchdog.h"
+#include "runtime/starpu/shortage.h"
 #include "runtime/support/fatal.h"
 #include "runtime/support/pace.h"
 #include "runtime/support/signals.h"
@@ -11,6 +12,7 @@
 #include "tracing/support/threads.h"
 #include "tracing/support/time.h"
 
+#include <errno.h>
 #include <sys/param.h>
 
 /* A turn does a little of everything, so that the first tasks of a burst leave before the last are read. */
@@ -163,9 +165,12 @@ static void check_signals(struct lw_server *server)
     lw_signals_yield();
 }
 
-static void check_clients(struct lw_server *server)
+static void check_health(struct lw_server *server)
 {
     int error = lw_watchdog_check(&server->watchdog, server->engine);
+    /* Where there are lanes, their client knows whether memory may yet come free. */
+    if (!error && !server->own_client && lw_shortage_check(0))
+        error = lw_fail(ENOMEM, "the server on %s: %s", server->site->host_name, lw_error());
     if (error)
         save_trace(server);
     lw_require(error);
@@ -203,7 +208,7 @@ static struct lw_activity turn(struct lw_server *server)
     lw_recorder_record(&server->recorder, engine);
     if (lw_recorder_status_is_due(&server->recorder, engine)) {
         publish(server, LW_RUN_RUNNING);
-        check_clients(server);
+        check_health(server);
         reassure_clients(server);
     }
     check_signals(server);

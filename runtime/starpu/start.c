@@ -1,5 +1,6 @@
 #include "runtime/starpu/start.h"
 
+#include "runtime/starpu/shortage.h"
 #include "runtime/starpu/versions.h"
 #include "tracing/support/error.h"
 
@@ -93,6 +94,7 @@ int lw_starpu_start(struct starpu_conf *own, const int lanes[LW_KINDS], const st
     for (int lane = 0; lane < lanes[LW_CUDA]; lane++)
         own->workers_cuda_gpuid[lane] = (unsigned)devices[lane].ordinal;
     lw_starpu_disable_other_workers(own);
+    lw_shortage_watch();
 
     setenv("STARPU_HOSTNAME", name, 1);
     setenv("STARPU_WORKERS_NOBIND", "1", 1);

@@ -84,6 +84,13 @@ static void large_handle(const char *mebibytes_text)
     free(home);
 }
 
+static void large_acquire(const char *mebibytes)
+{
+    starpu_data_handle_t handle;
+    starpu_vector_data_register(&handle, -1, 0, (uint32_t)strtol(mebibytes, NULL, 10), 1 << 20);
+    SUCCEEDS(laneway_data_acquire(handle, STARPU_W));
+}
+
 static volatile sig_atomic_t signalled;
 
 static void note_signal(int number)
@@ -119,8 +126,12 @@ static void hung_start(const char *unused)
     laneway_init(&conf);
 }
 
-const struct test_case fault_cases[] = {
-    {"signal", signal_on_lane, false},     {"exit", exit_on_lane, false},
-    {"overflow", overflow_on_lane, false}, {"frozen-server", frozen_server, false},
-    {"large-handle", large_handle, false}, {"own-handler", own_handler, true},
-    {"hung-start", hung_start, true},      {0}};
+const struct test_case fault_cases[] = {{"signal", signal_on_lane, false},
+                                        {"exit", exit_on_lane, false},
+                                        {"overflow", overflow_on_lane, false},
+                                        {"frozen-server", frozen_server, false},
+                                        {"large-handle", large_handle, false},
+                                        {"large-acquire", large_acquire, false},
+                                        {"own-handler", own_handler, true},
+                                        {"hung-start", hung_start, true},
+                                        {0}};

@@ -72,6 +72,11 @@ snapshot_is_kept() {
     grep "rank 1 on $HOST: out of host memory: there is no room for a handle of 67108864 bytes" said
 }
 
+@test "so does a server with no room for a handle that the program acquires" {
+    STARPU_LIMIT_CPU_MEM=50 run -1 ranks 2 cases large-acquire 64
+    [[ $output == *"the server on $HOST: out of host memory: there is no room for a handle of 67108864 bytes"* ]]
+}
+
 @test "Ctrl-C and SIGTERM to the launcher end the job, and keep the trace and the snapshot" {
     for signal in INT TERM; do
         start_nbody laneway-run --clients 2 --
