@@ -296,7 +296,8 @@ static void submit(struct graph *graph, int first, int end, bool surely)
             mode = draw(graph, 2) ? STARPU_REDUX : STARPU_RW | STARPU_COMMUTE;
         buffers[mixture.count] = (struct starpu_data_descr){item->handle, mode};
         mixture.views[mixture.count++] = used_as(item->expected, mode);
-        item->written = true;
+        if (item != &shared)
+            item->written = true;
     }
     mix(&mixture);
 
