@@ -9,6 +9,8 @@
 /* Arguments travel among the commands, and MPI counts a message's bytes in an int. */
 static const size_t LARGEST_ARGUMENTS = (size_t)1 << 30;
 static const size_t INSPECTED_BYTES = 1024;
+/* Stacks, heaps and modules lie above this. Pairs of small integers would match lower addresses. */
+static const uint64_t LOWEST_POINTER = UINT64_C(1) << 45;
 
 bool lw_is_address(const void *pointer)
 {
@@ -34,13 +36,13 @@ int lw_arguments_check(const struct starpu_task *task)
     return 0;
 }
 
-/* StarPU packs values without aligning them. Ordinary integers would match low addresses too often. */
+/* StarPU packs values without aligning them. */
 void lw_arguments_inspect(struct lw_arguments arguments, const char *codelet)
 {
     for (size_t at = 0; at + sizeof(void *) <= STARPU_MIN(arguments.size, INSPECTED_BYTES); at++) {
         const void *word;
         memcpy(&word, (const char *)arguments.bytes + at, sizeof word);
-        if ((uintptr_t)word > UINT32_MAX && lw_is_address(word)) {
+        if ((uintptr_t)word >= LOWEST_POINTER && lw_is_address(word)) {
             lw_warn("the arguments of \"%s\" seem to hold a pointer, which means nothing on a client: pass "
                     "the value itself, or a handle as a buffer",
                     codelet);
