@@ -17,11 +17,11 @@
 static struct {
     struct lw_site site;
     struct lw_journal *journal;
-    bool running, served;
+    bool running, served, leaves_last;
     pthread_t thread;
     pid_t process;
     pthread_mutex_t lock; /* for the calls that start and end a run */
-    int nesting;
+    int nesting, exit_status;
 } session = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static struct lw_journal *open_journal(const struct lw_settings *settings)
@@ -47,18 +47,34 @@ static void close_journal(struct lw_journal *journal)
 
 /* Open tasks may use memory that has gone with main's stack, so after a failure the job just ends, with its
  * journal. */
-static void on_exit_without_shutdown(int status, void *unused)
+static void leave(void)
 {
-    (void)unused;
-    if (getpid() != session.process)
-        return;
-    if (session.running && status == 0 && pthread_equal(pthread_self(), session.thread)) {
+    if (session.running && session.exit_status == 0 && pthread_equal(pthread_self(), session.thread)) {
         lw_warn("the program ended without calling laneway_shutdown");
         session.nesting = 0;
         laneway_shutdown();
     }
     if (!session.running)
         lw_rounds_end();
+}
+
+/* A ported program may yet shut down in a later handler, or in the destructor of a global object. CUDA
+ * workers cannot wait for those, since CUDA ends in a handler too. */
+static void note_exit(int status, void *unused)
+{
+    (void)unused;
+    if (getpid() != session.process)
+        return;
+    session.exit_status = status;
+    session.leaves_last = session.running && lw_errors_are_fatal() && !starpu_cuda_worker_get_count();
+    if (!session.leaves_last)
+        leave();
+}
+
+__attribute__((destructor)) static void leave_last(void)
+{
+    if (session.leaves_last)
+        leave();
 }
 
 static int start(MPI_Comm comm, const struct starpu_conf *conf)
@@ -76,7 +92,7 @@ static int start(MPI_Comm comm, const struct starpu_conf *conf)
         return 0;
     }
     if (!session.process && comm == MPI_COMM_NULL)
-        on_exit(on_exit_without_shutdown, NULL);
+        on_exit(note_exit, NULL);
     session.process = getpid();
     session.thread = pthread_self();
     session.journal = open_journal(&site->settings);

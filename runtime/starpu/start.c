@@ -96,6 +96,8 @@ int lw_starpu_start(struct starpu_conf *own, const int lanes[LW_KINDS], const st
     lw_starpu_disable_other_workers(own);
     lw_shortage_watch();
 
+    /* A kernel may count on its program's alignment, which replicas cannot know. This suits AVX-512. */
+    starpu_malloc_set_align(64);
     setenv("STARPU_HOSTNAME", name, 1);
     setenv("STARPU_WORKERS_NOBIND", "1", 1);
     setenv("STARPU_SILENT", "1", 0);

@@ -87,6 +87,25 @@ static void computed_indices(void)
     starpu_data_unregister(csr);
 }
 
+static void note_misalignment(void *buffers[], void *unused)
+{
+    (void)unused;
+    *long_in(buffers[0]) += (long)((uintptr_t)long_in(buffers[0]) % 64);
+}
+
+static void alignment(void)
+{
+    _Alignas(64) long values[8][8] = {{0}};
+    for (int i = 0; i < 8; i++) {
+        starpu_data_handle_t handle;
+        starpu_vector_data_register(&handle, STARPU_MAIN_RAM, (uintptr_t)values[i], (uint32_t)i + 1,
+                                    sizeof(long));
+        tour(note_misalignment, handle);
+        starpu_data_unregister(handle);
+        EXPECT(values[i][0] == 0);
+    }
+}
+
 static void shorten(void *buffers[], void *unused)
 {
     (void)unused;
@@ -461,6 +480,7 @@ static void reduction(void)
 const struct ported_case data_cases[] = {{"sparse", sparse},
                                          {"indices", computed_indices},
                                          {"resize", resize},
+                                         {"alignment", alignment},
                                          {"dimensions", dimensions},
                                          {"custom", custom},
                                          {"unpackable", unpackable},

@@ -113,6 +113,11 @@ static void nesting(void)
     EXPECT(starpu_worker_get_count() > 0);
 }
 
+static void no_shutdown(void)
+{
+    exit(EXIT_SUCCESS);
+}
+
 static void nap(void *buffers[], void *unused)
 {
     (void)buffers, (void)unused;
@@ -147,6 +152,8 @@ const struct ported_case lane_cases[] = {{"set-up", set_up},
                                          {"names", names},
                                          {"restart", restart},
                                          {"nesting", nesting},
+                                         {"no-shutdown", no_shutdown},
+                                         {"late-shutdown", exit_before_shutdown},
                                          {"profiling", profiling},
                                          {"contexts", contexts},
                                          {0}};

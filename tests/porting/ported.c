@@ -58,9 +58,30 @@ int tour(starpu_cpu_func_t function, starpu_data_handle_t handle)
     return (int)starpu_cpu_worker_get_count();
 }
 
+/* Like the destructor of a global object, this is registered before StarPU starts. */
+static starpu_data_handle_t left_for_exit;
+
+static void shut_down_late(void)
+{
+    if (!left_for_exit)
+        return;
+    printf("ended with %ld\n", value_of(left_for_exit));
+    starpu_data_unregister(left_for_exit);
+    starpu_shutdown();
+}
+
+void exit_before_shutdown(void)
+{
+    static long value;
+    left_for_exit = variable(&value);
+    SUCCEEDS(starpu_task_submit(appending(left_for_exit, 7)));
+    exit(EXIT_SUCCESS);
+}
+
 int main(int argc, char **argv)
 {
     const struct ported_case *lists[] = {data_cases, task_cases, lane_cases};
+    atexit(shut_down_late);
     /* On every rank, where it must not reach the replicas. */
     starpu_data_set_default_sequential_consistency_flag(0);
     if (starpu_init(NULL))

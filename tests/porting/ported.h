@@ -34,4 +34,7 @@ struct starpu_task *appending(starpu_data_handle_t handle, int digit);
  * the memory of every lane that is a GPU. Returns the number of runs. */
 int tour(starpu_cpu_func_t function, starpu_data_handle_t handle);
 
+/* Leaves a task and the shutdown to a handler at exit. */
+void exit_before_shutdown(void);
+
 #endif

@@ -1,10 +1,10 @@
 load ../support/common
 
 setup() {
-    export LANEWAY_TRACE=run LANEWAY_CUDA_LANES=0 LANEWAY_CPU_LANES=1 STARPU_NCUDA=0 STARPU_NOPENCL=0
+    export LANEWAY_TRACE=run LANEWAY_CUDA_LANES=0 LANEWAY_CPU_LANES=1 STARPU_NCUDA=0
 }
 
-DATA=(sparse indices dimensions custom acquires discards blocks reduction)
+DATA=(alignment sparse indices dimensions custom acquires discards blocks reduction)
 TASKS=(tags dependencies callbacks commuting bare-writes numbers returns implementations set-up nesting profiling)
 
 report() {
@@ -17,7 +17,8 @@ refuses() {
 }
 
 @test "StarPU itself does what the cases expect" {
-    STARPU_NCPU=2 unported "${DATA[@]}" "${TASKS[@]}"
+    # StarPU 1.3 leaks, and nothing of Laneway's is in this program.
+    ASAN_OPTIONS=detect_leaks=0 STARPU_NOPENCL=0 STARPU_NCPU=2 unported "${DATA[@]}" "${TASKS[@]}"
 }
 
 @test "every interface, acquire and partition keeps its meaning across clients" {
@@ -63,6 +64,14 @@ refuses() {
     unset LANEWAY_CPU_LANES
     LANEWAY_TRACE=off run -0 --separate-stderr ranks 3 ported tags restart tags restart reduction
     [[ $output == $'4 lanes\n4 lanes' ]]
+}
+
+@test "the shutdown may be left to a handler at exit, or left out" {
+    run -0 ranks 2 ported late-shutdown
+    [[ $output == *"ended with 7"* && $output != *"without calling"* ]]
+    LANEWAY_TRACE=other run -0 ranks 2 ported no-shutdown
+    [[ $output == *"without calling"* ]]
+    laneway-trace check other
 }
 
 @test "what cannot work ends the run, and names the function" {
