@@ -135,16 +135,6 @@ static struct lw_operation *share_out(struct lw_window *window, int64_t now)
     return NULL;
 }
 
-/* With many clients, a task has left the processor's cache by the time its turn comes. */
-static void prefetch_ahead(const struct lw_operation *task, const struct lw_operation *next)
-{
-    const int line = 64;
-    for (size_t i = 0; i < task->use_count; i++)
-        __builtin_prefetch(task->uses[i].datum->queue);
-    for (size_t at = 0; next && at < sizeof *next + 4 * sizeof *next->uses; at += line)
-        __builtin_prefetch((const char *)next + at);
-}
-
 struct lw_operation *lw_window_next(struct lw_window *window, struct lw_order *order, int64_t now)
 {
     if (!is_open(window))
@@ -165,7 +155,6 @@ struct lw_operation *lw_window_next(struct lw_window *window, struct lw_order *o
         if (!room && (!window->hungry_pools || (!choice.cost.measured && !lw_guess_is_overdue(&choice, now))))
             break;
         lw_order_remove_first_task(order);
-        prefetch_ahead(task, lw_order_first_task(order));
         if (room)
             return let_through(window, task, &choice, now);
         set_aside(window, task, &choice);
