@@ -22,26 +22,21 @@ void lw_replicas_register(const struct lw_registration *registration, bool on_gp
     pthread_mutex_unlock(&by_interface_lock);
 }
 
-static struct lw_replica *find(int64_t id)
+struct lw_replica *lw_replicas_find(int64_t id)
 {
     struct lw_replica *replica;
     HASH_FIND(by_id, by_id, &id, sizeof id, replica);
     return replica;
 }
 
-const struct lw_replica *lw_replicas_find(int64_t id)
-{
-    return find(id);
-}
-
 void lw_replicas_empty(int64_t id)
 {
-    starpu_data_invalidate_submit(find(id)->handle);
+    starpu_data_invalidate_submit(lw_replicas_find(id)->handle);
 }
 
 void lw_replicas_drop(int64_t id)
 {
-    struct lw_replica *replica = find(id);
+    struct lw_replica *replica = lw_replicas_find(id);
     HASH_DELETE(by_id, by_id, replica);
     pthread_mutex_lock(&by_interface_lock);
     HASH_DELETE(by_interface, by_interface, replica);

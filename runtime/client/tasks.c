@@ -3,6 +3,7 @@
 #include "runtime/client/calls.h"
 #include "runtime/client/idling.h"
 #include "runtime/client/replicas.h"
+#include "runtime/client/shortcut.h"
 #include "runtime/client/throttle.h"
 #include "runtime/starpu/versions.h"
 #include "runtime/support/mailbox.h"
@@ -21,6 +22,7 @@ struct task {
     struct lw_letter letter;
     const struct codelet *codelet;
     int pinned;
+    uint64_t ticket;
     struct lw_span *span;
     struct task *behind; /* on a CUDA lane, the one launched next */
     void *result;
@@ -42,7 +44,8 @@ static struct {
     struct lw_doorbell *doorbell;
     struct codelet **codelets;
     int codelet_count;
-    bool warned[2]; /* of a kernel that is missing, and of one from another build */
+    bool data_stays; /* StarPU has no disk to move what a CPU lane wrote to */
+    bool warned[2];  /* of a kernel that is missing, and of one from another build */
     _Alignas(64) struct lw_mailbox ended;
     struct lane lanes[STARPU_NMAXWORKERS];
 } tasks;
@@ -90,6 +93,7 @@ static void run_on_cpu(void *buffers[], void *arguments)
     occupy(&tasks.lanes[worker], task, task->done.start);
     task->codelet->functions[LW_CPU](buffers, arguments);
     task->done.end = lw_now();
+    lw_shortcut_close(task->ticket);
     occupy(&tasks.lanes[worker], NULL, 0);
     task->result = lw_starpu_take_result(starpu, &task->result_size);
 }
@@ -139,6 +143,7 @@ void lw_tasks_start(const struct lw_site *site, struct lw_doorbell *doorbell)
 {
     tasks.site = site;
     tasks.doorbell = doorbell;
+    tasks.data_stays = starpu_memory_nodes_get_count() == 1 + (unsigned)site->seating.lanes[LW_CUDA];
     for (int worker = 0; site->settings.gpu_share && worker < site->seating.lanes[LW_CUDA]; worker++)
         tasks.lanes[worker].throttle =
             lw_throttle_open(site->devices[worker].uuid, (int)site->settings.gpu_share);
@@ -201,7 +206,7 @@ void lw_tasks_define(const struct lw_definition *definition, struct lw_events *e
     tasks.codelets[tasks.codelet_count++] = codelet;
 }
 
-static void attach_buffers(struct starpu_task *starpu, const struct lw_run *run)
+static void attach_buffers(struct starpu_task *starpu, const struct lw_run *run, uint64_t ticket)
 {
     static const enum starpu_data_access_mode modes[] = {
         [0] = STARPU_SCRATCH, [LW_READ] = STARPU_R, [LW_WRITE] = STARPU_W, [LW_READ | LW_WRITE] = STARPU_RW};
@@ -211,7 +216,10 @@ static void attach_buffers(struct starpu_task *starpu, const struct lw_run *run)
         starpu->dyn_modes = lw_allocate(run->buffer_count, sizeof *starpu->dyn_modes);
     }
     for (size_t i = 0; i < run->buffer_count; i++) {
-        STARPU_TASK_GET_HANDLES(starpu)[i] = lw_replicas_find(run->buffers[i].handle)->handle;
+        struct lw_replica *replica = lw_replicas_find(run->buffers[i].handle);
+        if (run->buffers[i].mode & LW_WRITE)
+            replica->writer = ticket;
+        STARPU_TASK_GET_HANDLES(starpu)[i] = replica->handle;
         (starpu->dyn_modes ? starpu->dyn_modes : starpu->modes)[i] = modes[run->buffers[i].mode];
     }
 }
@@ -242,7 +250,8 @@ int lw_tasks_run(const struct lw_run *run, int64_t arrived)
     starpu->prologue_callback_pop_func = on_picked;
     starpu->callback_func = on_finished;
     starpu->prologue_callback_arg = starpu->prologue_callback_pop_arg = starpu->callback_arg = task;
-    attach_buffers(starpu, run);
+    task->ticket = run->kind == LW_CPU && tasks.data_stays ? lw_shortcut_open() : 0;
+    attach_buffers(starpu, run, task->ticket);
 
     task->done.queued = lw_now();
     int error = starpu_task_submit(starpu);

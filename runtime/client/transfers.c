@@ -1,12 +1,14 @@
 #include "runtime/client/transfers.h"
 
 #include "runtime/client/replicas.h"
+#include "runtime/client/shortcut.h"
 #include "runtime/starpu/layouts.h"
 #include "tracing/support/error.h"
 #include "tracing/support/time.h"
 
 struct transfer {
-    struct lw_letter letter;
+    struct lw_letter letter, early_letter;
+    bool acquired; /* the event's times say whether it is posted and done */
     struct lw_transfers *transfers;
     const struct lw_replica *replica;
     struct lw_consignment consignment;
@@ -25,7 +27,7 @@ static void on_acquired(void *context)
 
 void lw_transfers_order(struct lw_transfers *transfers, const struct lw_transfer_order *order, bool sending)
 {
-    const struct lw_replica *replica = lw_replicas_find(order->handle);
+    struct lw_replica *replica = lw_replicas_find(order->handle);
     struct transfer *transfer = lw_resize(NULL, 1, sizeof *transfer);
     *transfer = (struct transfer){
         .transfers = transfers,
@@ -34,34 +36,59 @@ void lw_transfers_order(struct lw_transfers *transfers, const struct lw_transfer
         .event = LW_EVENT(SEND, send, transfers->site->network.rank, .transfer = order->transfer,
                           .queued = lw_now()),
     };
-    if (!sending)
+    if (!sending) {
         transfer->event.header.type = LW_RECEIVE_EVENT;
+        replica->writer = 0;
+    } else if (replica->shape.layout != LW_PACKED) {
+        lw_shortcut_follow(replica->writer, &transfer->early_letter);
+    }
     transfers->open++;
     starpu_data_acquire_on_node_cb(replica->handle, STARPU_MAIN_RAM, sending ? STARPU_R : STARPU_W,
                                    on_acquired, transfer);
 }
 
-bool lw_transfers_post(struct lw_transfers *transfers)
+static void post(struct transfer *transfer)
 {
-    struct lw_letter *first = lw_mailbox_collect(&transfers->acquired);
-    for (struct lw_letter *letter = first; letter; letter = letter->next) {
-        struct transfer *transfer = (struct transfer *)letter;
-        transfer->consignment.region = lw_layout_region(transfer->replica->handle, &transfer->replica->shape);
-        transfer->event.posted = lw_now();
-        lw_post_transfer(transfers->post, &transfer->consignment, transfer);
-    }
-    if (first && transfers->site->seating.lanes[LW_CUDA])
-        lw_cuda_collect(transfers->events);
-    return first != NULL;
+    transfer->consignment.region = lw_layout_region(transfer->replica->handle, &transfer->replica->shape);
+    transfer->event.posted = lw_now();
+    lw_post_transfer(transfer->transfers->post, &transfer->consignment, transfer);
 }
 
-void lw_transfers_delivered(void *cookie, void *context)
+static void finish(struct transfer *transfer)
 {
-    struct transfer *transfer = cookie;
-    struct lw_transfers *transfers = context;
-    transfer->event.done = lw_now();
+    struct lw_transfers *transfers = transfer->transfers;
     starpu_data_release_on_node(transfer->replica->handle, STARPU_MAIN_RAM);
     lw_events_add(transfers->events, &transfer->event.header);
     transfers->open--;
     free(transfer);
+}
+
+bool lw_transfers_post(struct lw_transfers *transfers)
+{
+    /* In this order, so that no transfer is seen acquired while its early letter is still to come. */
+    struct lw_letter *acquired = lw_mailbox_collect(&transfers->acquired);
+    struct lw_letter *early = lw_shortcut_collect();
+    for (struct lw_letter *letter = early; letter; letter = letter->next)
+        post((struct transfer *)((char *)letter - offsetof(struct transfer, early_letter)));
+    for (struct lw_letter *letter = acquired, *next; letter; letter = next) {
+        next = letter->next;
+        struct transfer *transfer = (struct transfer *)letter;
+        transfer->acquired = true;
+        if (!transfer->event.posted)
+            post(transfer);
+        else if (transfer->event.done)
+            finish(transfer);
+    }
+    if (acquired && transfers->site->seating.lanes[LW_CUDA])
+        lw_cuda_collect(transfers->events);
+    return acquired || early;
+}
+
+void lw_transfers_delivered(void *cookie, void *context)
+{
+    (void)context;
+    struct transfer *transfer = cookie;
+    transfer->event.done = lw_now();
+    if (transfer->acquired)
+        finish(transfer);
 }

@@ -1,5 +1,5 @@
 /* The client's end of transfers. Each takes its turn among the tasks as an acquire of the replica in host
- * memory, which lasts until MPI is done with it. */
+ * memory, which lasts until MPI is done with it. A send may start before its acquire, by the shortcut. */
 #ifndef LANEWAY_TRANSFERS_H
 #define LANEWAY_TRANSFERS_H
 
