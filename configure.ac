@@ -39,7 +39,7 @@ LANEWAY_LIBRARY([CMOCKA], [cmocka], [have_cmocka="no (cmocka is missing)"])
 have_cuda=no
 have_starpu_mpi=no
 AS_IF([test "$enable_runtime" != no], [
-  LANEWAY_LIBRARY([HWLOC], [hwloc >= 2.0])
+  LANEWAY_LIBRARY([HWLOC], [hwloc >= 2.1])
   LANEWAY_LIBRARY([ELF], [libelf])
   LANEWAY_MPI
   LANEWAY_STARPU
