@@ -7,7 +7,6 @@ runtime_libruntime_la_SOURCES = \
 	runtime/client/idling.c runtime/client/idling.h \
 	runtime/client/pulse.c runtime/client/pulse.h \
 	runtime/client/replicas.c runtime/client/replicas.h \
-	runtime/client/shortage.c runtime/client/shortage.h \
 	runtime/client/shortcut.c runtime/client/shortcut.h \
 	runtime/client/tasks.c runtime/client/tasks.h \
 	runtime/client/throttle.c runtime/client/throttle.h \
