@@ -286,6 +286,44 @@ static void a_wait_for_one_handle_is_not_charged_to_another_s_task(void **state)
     assert_int_equal(result.path.time[LW_APPLICATION], 39 * MS);
 }
 
+/* A transfer is ordered at 3 ms and moves at 200 ms, just after task 1's kernel. Rank 1 runs that kernel,
+ * and is the end that is late: the receiver, or the sender to the server. */
+static struct lw_breakdown path_of_late_transfer(enum lw_lane_kind kind, int64_t kernel_start, bool sends)
+{
+    const int64_t ordered = 3 * MS, posted = 200 * MS + 100 * US, done = 201 * MS;
+    struct result result;
+    begin_by_hand(&result);
+    FEED(LANE, lane, 1, .lane = 0, .kind = kind, .device = -1);
+    submit(&result, 2 * MS, 1, 1, 0);
+    place_and_run(&result, 2 * MS, 1, 0, (struct lw_interval){kernel_start, 200 * MS}, 0);
+    FEED(TRANSFER, transfer, 0, ordered, 1, .handle = 2, .source = sends, .destination = !sends);
+    FEED(SEND, send, sends, 1, ordered, sends ? posted : ordered, done);
+    FEED(RECEIVE, receive, !sends, 1, ordered, sends ? ordered : posted, done);
+    if (sends) {
+        FEED(WAIT, wait, 0, ordered, done, .handle = 2, .reason = LW_WAIT_ACQUIRE);
+    } else {
+        submit(&result, ordered, 2, 2, 0);
+        place_and_run(&result, ordered, 2, 0, (struct lw_interval){done, done + MS}, 0);
+        FEED(WAIT, wait, 0, ordered, done + 2 * MS, .reason = LW_WAIT_ALL);
+    }
+    finish(&result);
+    return result.path;
+}
+
+static void a_transfer_behind_a_cuda_kernel_waits_for_compute(void **state)
+{
+    (void)state;
+    for (int sends = 0; sends < 2; sends++) {
+        struct lw_breakdown held = path_of_late_transfer(LW_CUDA, 2 * MS, sends);
+        assert_int_equal(held.time[LW_RUNTIME], 100 * US);
+        assert_int_equal(held.time[LW_COMPUTE], (sends ? 198 : 199) * MS);
+        /* Neither a CPU lane's kernel nor one that began much later explains the delay. */
+        assert_int_equal(path_of_late_transfer(LW_CPU, 2 * MS, sends).time[LW_RUNTIME], 197 * MS + 100 * US);
+        assert_int_equal(path_of_late_transfer(LW_CUDA, 190 * MS, sends).time[LW_RUNTIME],
+                         197 * MS + 100 * US);
+    }
+}
+
 static void time_after_a_loss_is_unexplained(void **state)
 {
     (void)state;
@@ -361,6 +399,7 @@ int main(void)
         cmocka_unit_test(a_task_behind_a_held_handle_waits_for_the_program),
         cmocka_unit_test(the_path_follows_the_window_and_callbacks_and_leaves_out_lookups),
         cmocka_unit_test(a_wait_for_one_handle_is_not_charged_to_another_s_task),
+        cmocka_unit_test(a_transfer_behind_a_cuda_kernel_waits_for_compute),
         cmocka_unit_test(time_after_a_loss_is_unexplained),
         cmocka_unit_test(a_running_task_counts_before_it_ends),
         cmocka_unit_test(an_unused_lane_is_charged_over_a_long_run),

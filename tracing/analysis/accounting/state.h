@@ -14,6 +14,12 @@ enum {
     LW_ORIGIN_LATCHES
 };
 
+enum {
+    /* StarPU takes microseconds to see that a task or a transfer is ready. A longer delay has a cause of its
+     * own. */
+    LW_LONGEST_RELEASE = LW_MILLISECOND
+};
+
 struct lw_origin {
     int64_t asked; /* the program submitted the task, or released a handle that it needs */
     struct lw_latch *latches[LW_ORIGIN_LATCHES];
@@ -29,6 +35,7 @@ struct lw_accounting {
     struct lw_lanes lanes;
     struct lw_replicas replicas;
     struct lw_table tasks, transfers, threads;
+    struct lw_table long_kernels; /* by rank, the latest on a CUDA lane */
 
     /* The ends of tasks by id. By handle, those of its latest task and of its latest transfer to the server:
      * the handle itself may be dropped before the program's wait for it is written. */
@@ -74,6 +81,8 @@ void lw_tasks_abandon(struct lw_accounting *accounting);
 void lw_transfers_order(struct lw_accounting *accounting, const struct lw_transfer_event *event);
 /* The latest origin is that of `task`, whose transfers came just before it. */
 void lw_transfers_dispatched(struct lw_accounting *accounting, int64_t task);
+void lw_transfers_note_kernel(struct lw_accounting *accounting, const struct lw_done_event *done,
+                              struct lw_latch *ended);
 void lw_transfers_send(struct lw_accounting *accounting, const struct lw_send_event *send);
 void lw_transfers_receive(struct lw_accounting *accounting, const struct lw_receive_event *receive);
 void lw_transfers_abandon(struct lw_accounting *accounting);

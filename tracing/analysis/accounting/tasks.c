@@ -6,12 +6,6 @@ enum {
     FIRST_DATA_LATCH
 };
 
-enum {
-    /* StarPU takes microseconds to see that a task is ready. A longer delay has a cause of its own, about
-     * which the events are silent. */
-    LONGEST_RELEASE = LW_MILLISECOND
-};
-
 struct use {
     struct lw_access access;
     struct lw_latch *reading;
@@ -159,6 +153,7 @@ void lw_tasks_done(struct lw_accounting *accounting, const struct lw_done_event 
         return;
     task->done = *done;
     remember(accounting, task);
+    lw_transfers_note_kernel(accounting, done, task->ended);
     join_lane(&accounting->lanes.accounts[done->lane], task);
     for (size_t index = 0; index < task->use_count; index++)
         lw_replicas_find_copies(&accounting->replicas, task->uses[index].access.handle, done->header.rank,
@@ -185,7 +180,7 @@ static void reach_ready(const struct lw_accounting *accounting, const struct tas
     for (int latch = FIRST_DATA_LATCH; latch < task->job.latch_count; latch++)
         if (latches[latch])
             released = lw_later(released, latches[latch]->released);
-    if (done->ready > released + LONGEST_RELEASE)
+    if (done->ready > released + LW_LONGEST_RELEASE)
         lw_chain_cover(chain, LW_RUNTIME, (struct lw_interval){released, done->ready}, LW_UNEXPLAINED);
 }
 

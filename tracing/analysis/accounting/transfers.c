@@ -3,8 +3,10 @@
 
 enum {
     SOURCE_LATCH = LW_ORIGIN_LATCHES,
+    SOURCE_KERNEL_LATCH,
     FIRST_DESTINATION_LATCH,
-    TRANSFER_LATCHES = FIRST_DESTINATION_LATCH + 2
+    DESTINATION_KERNEL_LATCH = FIRST_DESTINATION_LATCH + 2,
+    TRANSFER_LATCHES
 };
 
 enum {
@@ -12,10 +14,18 @@ enum {
     BUSY_SERVER_GAP = 100 * LW_MICROSECOND
 };
 
+/* A CUDA lane's kernel can hold up its rank's transfers: one that loads a module blocks the allocation of
+ * pinned memory, and a synchronous one keeps the lane from copying. */
+struct long_kernel {
+    struct lw_interval time;
+    struct lw_latch *ended;
+};
+
 struct end {
     struct lw_job job;
     struct lw_open_transfer *transfer;
     int64_t queued, posted, done;
+    struct lw_interval kernel; /* a long one that ended just before this end could go on */
     bool reported;
     struct lw_latch *ended; /* NULL once it is settled */
 };
@@ -66,6 +76,35 @@ void lw_transfers_dispatched(struct lw_accounting *accounting, int64_t task)
     accounting->unclaimed = NULL;
 }
 
+void lw_transfers_note_kernel(struct lw_accounting *accounting, const struct lw_done_event *done,
+                              struct lw_latch *ended)
+{
+    if (accounting->roster.lanes[done->lane].kind != LW_CUDA || done->end - done->start <= LW_LONGEST_RELEASE)
+        return;
+    struct long_kernel *kernel = lw_table_find(&accounting->long_kernels, done->header.rank);
+    if (!kernel)
+        kernel = lw_table_add(&accounting->long_kernels, done->header.rank, sizeof *kernel);
+    kernel->time = (struct lw_interval){done->start, done->end};
+    lw_latch_replace(&kernel->ended, ended);
+}
+
+/* The latch of the long kernel on `rank` that ended just before `time`, or NULL. */
+static struct lw_latch *find_kernel(const struct lw_accounting *accounting, struct end *end, int rank,
+                                    int64_t time)
+{
+    const struct long_kernel *kernel = lw_table_find(&accounting->long_kernels, rank);
+    if (!kernel || kernel->time.end > time || kernel->time.end < time - LW_LONGEST_RELEASE)
+        return NULL;
+    end->kernel = kernel->time;
+    return kernel->ended;
+}
+
+/* Whether the end was ready long before it went on, and its kernel ran all that while. */
+static bool waited_for_kernel(const struct end *end, int64_t ready)
+{
+    return end->kernel.start <= ready + LW_LONGEST_RELEASE && end->kernel.end > ready + LW_LONGEST_RELEASE;
+}
+
 static void retire(struct lw_accounting *accounting, struct end *end, struct lw_mark mark)
 {
     struct lw_open_transfer *transfer = end->transfer;
@@ -98,6 +137,10 @@ static void settle(struct lw_job *job, void *context)
     struct lw_chain chain = {&accounting->chains, lw_latch_mark(latest), transfer->event.task, -1};
     if (chain.mark.time < late->queued)
         lw_program_command(accounting, &chain, transfer->asked, transfer->latches, late->queued);
+    struct lw_mark after_kernel =
+        lw_latch_mark(transfer->latches[receiver ? DESTINATION_KERNEL_LATCH : SOURCE_KERNEL_LATCH]);
+    if (after_kernel.step && waited_for_kernel(late, chain.mark.time))
+        chain.mark = after_kernel;
     if (end == &transfer->receive)
         lw_histogram_add(&accounting->statistics.posting, late->posted - chain.mark.time);
     if (!receiver)
@@ -143,6 +186,9 @@ void lw_transfers_send(struct lw_accounting *accounting, const struct lw_send_ev
         return;
     lw_replicas_find_copies(&accounting->replicas, transfer->event.handle, transfer->event.source,
                             (struct lw_interval){send->queued, send->posted}, &transfer->copying);
+    int64_t went_on = transfer->copying.end ? transfer->copying.start : send->posted;
+    lw_latch_replace(&transfer->latches[SOURCE_KERNEL_LATCH],
+                     find_kernel(accounting, &transfer->send, send->header.rank, went_on));
     report(accounting, &transfer->send, send->queued, send->posted, send->done);
 }
 
@@ -155,12 +201,18 @@ void lw_transfers_receive(struct lw_accounting *accounting, const struct lw_rece
         transfer->receive.ended->heard = receive->done;
         lw_recent_add(&accounting->arrived, transfer->event.handle, transfer->receive.ended);
     }
+    lw_latch_replace(&transfer->latches[DESTINATION_KERNEL_LATCH],
+                     find_kernel(accounting, &transfer->receive, receive->header.rank, receive->posted));
     report(accounting, &transfer->receive, receive->queued, receive->posted, receive->done);
 }
 
 void lw_transfers_abandon(struct lw_accounting *accounting)
 {
     accounting->unclaimed = NULL;
+    for (struct long_kernel *kernel = lw_table_first(&accounting->long_kernels); kernel;
+         kernel = lw_table_next(kernel))
+        lw_latch_drop(kernel->ended);
+    lw_table_free(&accounting->long_kernels);
     struct lw_open_transfer *next = lw_table_first(&accounting->transfers);
     for (struct lw_open_transfer *transfer; (transfer = next);) {
         next = lw_table_next(transfer);
