@@ -3,47 +3,57 @@
 #include "tracing/support/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Below this size, relaying a handle costs more in latency than it saves in bandwidth. */
 static const int64_t RELAY_SIZE = INT64_C(256) * 1024;
 
 void lw_copies_create(struct lw_copies *copies, int node_count)
 {
-    size_t words = (size_t)node_count / 64 + 1;
-    uint64_t *sets = lw_allocate(4 * words, sizeof *sets);
-    *copies = (struct lw_copies){
-        .current = sets, .registered = sets + words, .resident = sets + 2 * words, .stale = sets + 3 * words};
+    *copies = (struct lw_copies){.holders = copies->few_holders,
+                                 .capacity = sizeof copies->few_holders / sizeof *copies->few_holders};
+    copies->having = lw_allocate((size_t)node_count / LW_NODES_PER_WORD + 1, sizeof *copies->having);
+}
+
+static void free_holders(struct lw_copies *copies)
+{
+    if (copies->holders != copies->few_holders)
+        free(copies->holders);
 }
 
 void lw_copies_destroy(struct lw_copies *copies)
 {
-    free(copies->holders);
-    free(copies->current);
+    free_holders(copies);
+    free(copies->having);
 }
 
 void lw_copies_add(struct lw_copies *copies, int node)
 {
     if (copies->count == copies->capacity) {
-        copies->capacity = 2 * copies->capacity + 4;
-        copies->holders = lw_resize(copies->holders, (size_t)copies->capacity, sizeof *copies->holders);
+        copies->capacity *= 2;
+        int *holders = lw_allocate((size_t)copies->capacity, sizeof *holders);
+        memcpy(holders, copies->holders, (size_t)copies->count * sizeof *holders);
+        free_holders(copies);
+        copies->holders = holders;
     }
     copies->holders[copies->count++] = node;
-    lw_set_put(copies->current, node, true);
+    lw_copies_mark(copies, node, LW_CURRENT, true);
 }
 
 void lw_copies_supersede(struct lw_copies *copies, int node)
 {
     while (copies->count)
-        copies->current[copies->holders[--copies->count] / 64] = 0;
+        lw_copies_mark(copies, copies->holders[--copies->count], LW_CURRENT, false);
     lw_copies_add(copies, node);
 }
 
 int lw_copies_next_registered(const struct lw_copies *copies, int node, int node_count)
 {
-    for (node++; node < node_count; node = (node | 63) + 1) {
-        uint64_t rest = copies->registered[node / 64] >> node % 64;
-        if (rest)
-            return node + __builtin_ctzll(rest);
+    for (node++; node < node_count; node++) {
+        if (!copies->having[node / LW_NODES_PER_WORD])
+            node |= LW_NODES_PER_WORD - 1;
+        else if (lw_copies_has(copies, node, LW_REGISTERED))
+            return node;
     }
     return 0;
 }

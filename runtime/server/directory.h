@@ -4,31 +4,50 @@
 
 #include "runtime/discovery/cluster.h"
 
+/* What a node may have of a handle. */
+enum lw_having {
+    LW_CURRENT = 1,    /* it is a holder */
+    LW_REGISTERED = 2, /* a replica */
+    LW_RESIDENT = 4,   /* a replica that takes up memory */
+    LW_STALE = 8       /* such a replica, whose content is an old version */
+};
+
+enum {
+    LW_HAVING_BITS = 4,
+    LW_NODES_PER_WORD = 64 / LW_HAVING_BITS
+};
+
+/* It must not move, since `holders` points into it while they are few. */
 struct lw_copies {
     /* In the order in which they got it: the first is the one that wrote it. */
     int *holders;
     int count, capacity;
-    /* Sets of nodes: the holders, the clients that have a replica, those whose replica takes up memory, and
-     * those of them whose content is an old version. */
-    uint64_t *current, *registered, *resident, *stale;
+    int few_holders[4];
+    uint64_t *having; /* by node; NULL until the copies are created */
 };
 
 void lw_copies_create(struct lw_copies *copies, int node_count);
 void lw_copies_destroy(struct lw_copies *copies);
 
-static inline bool lw_set_has(const uint64_t *set, int node)
+static inline uint64_t lw_having_bit(int node, enum lw_having what)
 {
-    return set[node / 64] >> node % 64 & 1;
+    return (uint64_t)what << node % LW_NODES_PER_WORD * LW_HAVING_BITS;
 }
 
-static inline void lw_set_put(uint64_t *set, int node, bool member)
+static inline bool lw_copies_has(const struct lw_copies *copies, int node, enum lw_having what)
 {
-    set[node / 64] = (set[node / 64] & ~(UINT64_C(1) << node % 64)) | (uint64_t)member << node % 64;
+    return copies->having[node / LW_NODES_PER_WORD] & lw_having_bit(node, what);
+}
+
+static inline void lw_copies_mark(struct lw_copies *copies, int node, enum lw_having what, bool has)
+{
+    uint64_t *word = &copies->having[node / LW_NODES_PER_WORD];
+    *word = has ? *word | lw_having_bit(node, what) : *word & ~lw_having_bit(node, what);
 }
 
 static inline bool lw_copies_held(const struct lw_copies *copies, int node)
 {
-    return lw_set_has(copies->current, node);
+    return lw_copies_has(copies, node, LW_CURRENT);
 }
 
 void lw_copies_add(struct lw_copies *copies, int node);

@@ -11,7 +11,7 @@ void lw_movement_introduce(struct lw_engine *engine, const struct lw_operation *
 {
     for (size_t i = 0; i < operation->use_count; i++) {
         struct lw_datum *datum = operation->uses[i].datum;
-        if (datum->copies.current)
+        if (datum->copies.having)
             continue;
         lw_copies_create(&datum->copies, engine->cluster->node_count);
         if (datum->has_content)
@@ -90,20 +90,20 @@ static void fetch(struct lw_engine *engine, const struct lw_use *use, int destin
 static void provide_replica(struct lw_engine *engine, struct lw_datum *datum, int node)
 {
     struct lw_copies *copies = &datum->copies;
-    if (!lw_set_has(copies->registered, node))
+    if (!lw_copies_has(copies, node, LW_REGISTERED))
         lw_outbox_add(engine->outbox, node,
                       &(struct lw_command){LW_COMMAND_REGISTER, .registration = {datum->id, datum->shape}});
-    if (!lw_set_has(copies->resident, node))
+    if (!lw_copies_has(copies, node, LW_RESIDENT))
         engine->bytes_held += datum->bytes;
-    lw_set_put(copies->registered, node, true);
-    lw_set_put(copies->resident, node, true);
+    lw_copies_mark(copies, node, LW_REGISTERED, true);
+    lw_copies_mark(copies, node, LW_RESIDENT, true);
 }
 
 static void mark_stale(struct lw_engine *engine, struct lw_datum *datum, int node, bool stale)
 {
-    if (lw_set_has(datum->copies.stale, node) != stale)
+    if (lw_copies_has(&datum->copies, node, LW_STALE) != stale)
         engine->stale_bytes[node] += stale ? datum->bytes : -datum->bytes;
-    lw_set_put(datum->copies.stale, node, stale);
+    lw_copies_mark(&datum->copies, node, LW_STALE, stale);
 }
 
 /* A stale replica is likely to be filled again, so a client keeps some rather than allocate anew at every
@@ -120,7 +120,7 @@ static void supersede(struct lw_engine *engine, struct lw_datum *datum, int writ
         }
         lw_outbox_add(engine->outbox, node,
                       &(struct lw_command){LW_COMMAND_DROP, .drop = {datum->id, .only_content = true}});
-        lw_set_put(datum->copies.resident, node, false);
+        lw_copies_mark(&datum->copies, node, LW_RESIDENT, false);
         engine->bytes_held -= datum->bytes;
     }
     lw_copies_supersede(&datum->copies, writer);
@@ -156,7 +156,7 @@ static void drop(struct lw_engine *engine, struct lw_datum *datum)
         lw_outbox_add(engine->outbox, node,
                       &(struct lw_command){LW_COMMAND_DROP, .drop = {.handle = datum->id}});
         mark_stale(engine, datum, node, false);
-        if (lw_set_has(datum->copies.resident, node))
+        if (lw_copies_has(&datum->copies, node, LW_RESIDENT))
             engine->bytes_held -= datum->bytes;
     }
     lw_copies_destroy(&datum->copies);

@@ -30,12 +30,12 @@ enum lw_errand {
 /* A handle. */
 struct lw_datum {
     int64_t id, bytes;
-    struct lw_shape shape;
-    const char *description;
     struct lw_handle *handle; /* the program's own business */
     bool has_content;         /* it was registered with memory of the program's */
     bool is_gate;             /* it has no content, and the program holds it from the start */
-    struct lw_region home;    /* the program's copy, once there is one */
+    const char *description;
+    struct lw_shape shape;
+    struct lw_region home; /* the program's copy, once there is one */
 
     /* server: order */
     struct lw_use *queue;
@@ -46,11 +46,11 @@ struct lw_datum {
     uint32_t version;
     int running, running_writers, transfers, server_transfers;
     struct lw_operation *acquires; /* and visits: admitted, and waiting for that work */
-    /* server: when its value last reached the program's memory, and as which handle: itself or a relative */
-    int64_t arrived_at, arrived_as;
     /* server: when and on which kind of lane placement expects its current version */
     int64_t ready_at;
     enum lw_lane_kind made_on;
+    /* server: when its value last reached the program's memory, and as which handle: itself or a relative */
+    int64_t arrived_at, arrived_as;
 };
 
 enum {
