@@ -79,8 +79,10 @@ runtime_liblaneway_la_SOURCES = \
 	runtime/api/data.c runtime/api/data.h \
 	runtime/api/dependencies.c runtime/api/dependencies.h \
 	runtime/api/front.c runtime/api/front.h \
+	runtime/api/gates.c runtime/api/gates.h \
 	runtime/api/handles.c runtime/api/handles.h \
 	runtime/api/insert.c \
+	runtime/api/iterations.c runtime/api/iterations.h \
 	runtime/api/jobs.c runtime/api/jobs.h \
 	runtime/api/lanes.c runtime/api/lanes.h \
 	runtime/api/operations.c runtime/api/operations.h \

@@ -289,7 +289,7 @@ int laneway_data_fetch_on_node(starpu_data_handle_t handle, unsigned node, unsig
 
 static void refuse_in_kernel(const char *call)
 {
-    if (starpu_worker_get_id() >= 0)
+    if (lw_in_kernel())
         lw_require(lw_outcome(
             call, lw_fail(ENOTSUP, "what the program noted on a handle does not travel to a kernel")));
 }

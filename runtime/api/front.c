@@ -1,5 +1,6 @@
 #include "runtime/api/front.h"
 
+#include "runtime/api/iterations.h"
 #include "runtime/api/profiling.h"
 #include "runtime/support/fatal.h"
 #include "runtime/support/pace.h"
@@ -13,7 +14,6 @@
 enum {
     /* How many tasks the program may submit ahead of the window. It resumes at half that. */
     LEAD = 8192,
-    MOST_MARKS = 16,
     LAST_TASKS_PER_LANE = 8
 };
 
@@ -39,8 +39,6 @@ static struct {
     int64_t few_tasks; /* -1 if the program has no core of its own */
     int64_t submitted, absorbed, unfinished, unconcluded;
     struct waiter *waiters;
-    int64_t marks[MOST_MARKS];
-    int mark_count;
     int deferred;
     char *deferred_text;
 
@@ -67,7 +65,7 @@ void lw_front_unlock(void)
     pthread_mutex_unlock(&front.lock);
 }
 
-static int thread_number(void)
+int lw_front_thread(void)
 {
     if (thread.run != front.run) {
         thread.run = front.run;
@@ -98,7 +96,7 @@ static bool counts(const struct lw_operation *operation)
 
 void lw_front_hand_over(struct lw_operation *operation)
 {
-    operation->thread = thread_number();
+    operation->thread = lw_front_thread();
     if (thread.cause.end) {
         struct lw_wait_event cause = thread.cause;
         cause.thread = operation->thread;
@@ -107,7 +105,7 @@ void lw_front_hand_over(struct lw_operation *operation)
     }
     if (operation->type == LW_OPERATION_TASK) {
         operation->task.run.task = ++front.submitted;
-        operation->task.iteration = front.mark_count ? front.marks[0] : -1;
+        operation->task.iteration = lw_iterations_current();
     }
     front.unfinished += counts(operation);
     front.unconcluded += operation->ending && operation->ending->conclude;
@@ -120,29 +118,6 @@ void lw_front_note(const struct lw_event *event)
     struct lw_operation *operation = lw_operation_create(LW_OPERATION_NOTE, 0, 0);
     memcpy(&operation->note, event, event->size);
     lw_front_hand_over(operation);
-}
-
-static void note_mark(int depth, bool opens)
-{
-    if (depth < MOST_MARKS)
-        lw_front_note(&LW_EVENT(ITERATION, iteration, 0, .time = lw_now(), .iteration = front.marks[depth],
-                                .thread = thread_number(), .depth = depth, .opens = opens)
-                           .header);
-}
-
-void lw_front_mark(int64_t iteration)
-{
-    if (front.mark_count < MOST_MARKS)
-        front.marks[front.mark_count] = iteration;
-    note_mark(front.mark_count++, true);
-}
-
-int lw_front_unmark(void)
-{
-    if (!front.mark_count)
-        return lw_fail(EINVAL, "there is no laneway_iteration_push to match");
-    note_mark(--front.mark_count, false);
-    return 0;
 }
 
 static bool should_watch(const struct waiter *waiter)
@@ -166,7 +141,7 @@ static void block(bool (*satisfied)(const void *context), const void *context, s
     struct waiter waiter = {satisfied, context, .wait = wait, .may_watch = !front.waiters};
     if (wait) {
         wait->start = lw_now();
-        wait->thread = thread_number();
+        wait->thread = lw_front_thread();
     }
     pthread_cond_init(&waiter.wake, NULL);
     DL_APPEND(front.waiters, &waiter);
@@ -214,10 +189,9 @@ static bool has_ended(const void *ending)
     return ((const struct lw_ending *)ending)->ended;
 }
 
-static bool all_have_ended(const void *unused)
+static bool few_are_left(const void *most)
 {
-    (void)unused;
-    return !front.unfinished;
+    return front.unfinished <= *(const unsigned *)most;
 }
 
 static bool has_room(const void *unused)
@@ -254,9 +228,9 @@ void lw_front_set_up(struct lw_operation *operation)
     free(operation);
 }
 
-void lw_front_await_all(void)
+void lw_front_await_all_but(unsigned most)
 {
-    lw_front_await(all_have_ended, NULL, &LW_EVENT(WAIT, wait, 0, .reason = LW_WAIT_ALL));
+    lw_front_await(few_are_left, &most, &LW_EVENT(WAIT, wait, 0, .reason = LW_WAIT_ALL));
 }
 
 static bool no_callback_is_due(const void *unused)
@@ -395,12 +369,12 @@ void lw_front_open(const struct lw_site *site, struct lw_journal *journal)
 {
     static const struct lw_program program = {hand_back, describe};
     front.run++;
-    front.thread_count = front.mark_count = 0;
+    front.thread_count = 0;
     front.submitted = front.absorbed = 0;
     front.closing = false;
     bool has_core = site->seating.cores.count >= lw_seating_lane_count(&site->seating) + 2;
     front.few_tasks = has_core ? (int64_t)LAST_TASKS_PER_LANE * site->cluster->lane_count : -1;
-    thread_number();
+    lw_front_thread();
     lw_profiling_reset(site->cluster->lane_count);
     front.server = lw_server_start(site, journal, &program);
     lw_require(lw_thread_start(&front.callback_thread, run_callbacks, NULL));
@@ -410,8 +384,7 @@ void lw_front_open(const struct lw_site *site, struct lw_journal *journal)
 void lw_front_close(void)
 {
     lw_front_lock();
-    while (front.mark_count)
-        lw_front_unmark();
+    lw_iterations_close();
     front.cluster = NULL;
     front.closing = true;
     pthread_cond_signal(&front.callback_due);
@@ -424,7 +397,7 @@ void lw_front_close(void)
 
 const struct lw_cluster *lw_front_cluster(void)
 {
-    if (starpu_worker_get_id() >= 0) {
+    if (lw_in_kernel()) {
         lw_fail(EINVAL, "it was called in a kernel, which runs on a client: call it from a callback");
         return NULL;
     }

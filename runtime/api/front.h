@@ -18,6 +18,11 @@ void lw_front_open(const struct lw_site *site, struct lw_journal *journal);
 /* Nothing may be under way. */
 void lw_front_close(void);
 
+static inline bool lw_in_kernel(void)
+{
+    return starpu_worker_get_id() >= 0;
+}
+
 /* NULL, with a sentence, unless Laneway is running and this is the program, not a kernel. */
 const struct lw_cluster *lw_front_cluster(void);
 /* -EDEADLK on the thread that runs callbacks. */
@@ -41,8 +46,8 @@ void lw_front_defer(int error);
 /* A task gets its id and iteration here. */
 void lw_front_hand_over(struct lw_operation *operation);
 void lw_front_note(const struct lw_event *event);
-void lw_front_mark(int64_t iteration);
-int lw_front_unmark(void);
+/* This thread's number in the trace. */
+int lw_front_thread(void);
 
 /* Concludes the ending, with no operation, after the callbacks that are due. */
 void lw_front_call(struct lw_ending *ending);
@@ -58,7 +63,7 @@ void lw_front_await(bool (*satisfied)(const void *context), const void *context,
 void lw_front_wake(void);
 /* Hands the operation over and waits for its end. It is then the caller's to free. */
 void lw_front_carry_out(struct lw_operation *operation, struct lw_wait_event *wait);
-void lw_front_await_all(void);
+void lw_front_await_all_but(unsigned most);
 /* Waits for the callbacks whose operations have ended. */
 void lw_front_await_callbacks_due(void);
 /* Holds the program back while it is too far ahead of the server. */

@@ -81,6 +81,13 @@ static int take_on(starpu_data_handle_t starpu, struct lw_handle **result)
     return 0;
 }
 
+static void disown(struct lw_handle *handle)
+{
+    if (handle->starpu)
+        HASH_DEL(handles, handle);
+    handle->starpu = NULL;
+}
+
 struct lw_handle *lw_handles_find(starpu_data_handle_t starpu)
 {
     struct lw_handle *handle;
@@ -89,7 +96,7 @@ struct lw_handle *lw_handles_find(starpu_data_handle_t starpu)
      * the address of one that the program gave to starpu_data_unregister behind Laneway's back. */
     if (!handle || !starpu_data_get_ooc_flag(starpu))
         return handle;
-    lw_handles_disown(handle);
+    disown(handle);
     lw_removal_abandon(handle);
     return NULL;
 }
@@ -130,16 +137,9 @@ void lw_handles_give_memory(struct lw_handle *handle)
     handle->has_memory = true;
 }
 
-void lw_handles_disown(struct lw_handle *handle)
-{
-    if (handle->starpu)
-        HASH_DEL(handles, handle);
-    handle->starpu = NULL;
-}
-
 void lw_handles_free(struct lw_handle *handle)
 {
-    lw_handles_disown(handle);
+    disown(handle);
     free(handle->datum);
     free(handle);
 }

@@ -59,8 +59,6 @@ void lw_handles_write(struct lw_handle *handle, bool away);
 /* Hands over the release of a hold. */
 void lw_handles_release(struct lw_handle *handle);
 
-/* The handle can no longer be found. */
-void lw_handles_disown(struct lw_handle *handle);
 void lw_handles_free(struct lw_handle *handle);
 /* Once all are freed. */
 void lw_handles_clear(void);

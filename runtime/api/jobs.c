@@ -2,7 +2,7 @@
 
 #include "runtime/api/arguments.h"
 #include "runtime/api/dependencies.h"
-#include "runtime/api/operations.h"
+#include "runtime/api/gates.h"
 #include "runtime/api/outcome.h"
 #include "runtime/api/removal.h"
 #include "runtime/starpu/versions.h"
@@ -32,7 +32,6 @@ struct lw_job {
 };
 
 static struct lw_job *jobs;
-static int closed_gates;
 static _Thread_local struct starpu_task *current;
 
 static void conclude_fence(struct lw_ending *ending, struct lw_operation *operation);
@@ -155,10 +154,8 @@ static void enter_late(struct lw_job *job)
 static void let_run(struct lw_job *job)
 {
     if (job->gate) {
-        lw_handles_release(job->gate);
-        lw_removal_start(job->gate, NULL);
+        lw_gates_open(job->gate);
         job->gate = NULL;
-        closed_gates--;
     } else {
         enter_late(job);
     }
@@ -263,73 +260,22 @@ static void conclude_task(struct lw_ending *ending, struct lw_operation *operati
 /* A prologue runs when the task is ready, so it waits for the earlier tasks on the same handles to end. */
 static void raise_fence(struct lw_job *job)
 {
-    struct lw_uses uses = {0};
-    for (size_t i = 0; i < job->operation->use_count; i++) {
-        const struct lw_use *use = &job->operation->uses[i];
-        lw_uses_add(&uses, use->datum->handle, use->mode, LW_OUTLAST, use->lock);
-    }
-    struct lw_operation *fence = lw_uses_seal(&uses, LW_OPERATION_VISIT);
+    struct lw_operation *fence = lw_gates_fence(job->operation);
     fence->ending = &job->fence.ending;
     job->fenced = true;
     lw_front_hand_over(fence);
 }
 
-static void close_gate(struct lw_job *job)
+static bool stands_before(const struct lw_job *earlier, const void *buffers)
 {
-    struct lw_handle *gate = job->gate = lw_handles_create_own(&(struct lw_shape){.layout = LW_VOID});
-    gate->datum->is_gate = true;
-    gate->datum->description = "dependencies";
-    closed_gates++;
-    gate->holds = 1;
-    gate->held_mode = LW_WRITE;
-    job->operation->uses[job->operation->use_count++] = lw_handles_use(gate, 0);
-}
-
-/* Which of a task's buffers ask for program order, and which do not. */
-struct consistency {
-    bool some_keep_order, some_do_not;
-};
-
-static int read_consistency(const struct starpu_task *task, struct lw_buffers buffers,
-                            struct consistency *consistency)
-{
-    for (size_t i = 0; i < buffers.count; i++) {
-        struct lw_handle *handle;
-        int error = lw_handles_admit(buffers.all[i].handle, &handle);
-        if (error)
-            return lw_fail(-error, "buffer %zu: %s", i, lw_error());
-        if (buffers.all[i].mode & STARPU_SCRATCH)
-            continue;
-        bool keeps = task->sequential_consistency &&
-                     (task->handles_sequential_consistency
-                          ? task->handles_sequential_consistency[i]
-                          : starpu_data_get_sequential_consistency_flag(handle->starpu));
-        consistency->some_keep_order |= keeps;
-        consistency->some_do_not |= !keeps;
-    }
-    return 0;
-}
-
-static bool stands_before(const struct lw_job *earlier, const void *context)
-{
-    const struct lw_buffers *buffers = context;
-    for (size_t i = 0; earlier->gate && i < earlier->operation->use_count; i++) {
-        const struct lw_use *use = &earlier->operation->uses[i];
-        for (const struct starpu_data_descr *buffer = buffers->all; buffer < buffers->all + buffers->count;
-             buffer++)
-            if (use->datum->handle->starpu == buffer->handle &&
-                (use->mode & LW_WRITE || buffer->mode & STARPU_W) &&
-                !(use->lock == LW_LOCK_COMMUTING && buffer->mode & STARPU_COMMUTE))
-                return true;
-    }
-    return false;
+    return earlier->gate && lw_gates_hold_up(earlier->operation, *(const struct lw_buffers *)buffers);
 }
 
 /* StarPU would let a task without sequential consistency pass one that has taken its place behind a gate. */
 static int check_passage(struct lw_job *job, struct lw_vertex *tag, const struct lw_buffers *buffers)
 {
-    if (!closed_gates || (!lw_vertex_leads_to(job->vertex, stands_before, buffers) &&
-                          !(tag && lw_vertex_leads_to(tag, stands_before, buffers))))
+    if (!lw_gates_any_closed() || (!lw_vertex_leads_to(job->vertex, stands_before, buffers) &&
+                                   !(tag && lw_vertex_leads_to(tag, stands_before, buffers))))
         return 0;
     return lw_fail(EDEADLK,
                    "an earlier task on one of its handles depends on it, and cannot be overtaken: submit "
@@ -359,8 +305,8 @@ static int enter(struct starpu_task *task, struct lw_operation *operation, struc
         return lw_fail(EBUSY, "the task is submitted already");
     struct lw_vertex *tag = task->use_tag ? lw_tags_find(task->tag_id) : NULL;
     bool waits = !operation || has_prologue(task) || !is_met(job->vertex) || !is_met(tag);
-    struct consistency consistency = {0};
-    int error = read_consistency(task, *buffers, &consistency);
+    struct lw_consistency consistency = {0};
+    int error = lw_gates_read_consistency(task, *buffers, &consistency);
     if (error || (consistency.some_do_not && (error = check_passage(job, tag, buffers))))
         return lw_submit_refuse(operation->task.codelet, error);
     bool in_order = !waits || consistency.some_keep_order;
@@ -376,7 +322,7 @@ static int enter(struct starpu_task *task, struct lw_operation *operation, struc
         if (has_prologue(task))
             raise_fence(job);
         if (waits)
-            close_gate(job);
+            job->gate = lw_gates_close(operation);
         else
             rearm(job);
         hand_over(job);

@@ -1,8 +1,8 @@
 /* Tasks that the program hears of again, or that wait for more than their handles.
  *
  * A task whose declared dependencies have not ended waits in one of two ways. If it has handles with
- * sequential consistency it takes its place among their uses at once, behind a gate: a handle of Laneway's
- * own, held until the task is ready. Otherwise it is deferred, and the server hears of it only then. */
+ * sequential consistency it takes its place among their uses at once, behind a gate. Otherwise it is
+ * deferred, and the server hears of it only when it is ready. */
 #ifndef LANEWAY_JOBS_H
 #define LANEWAY_JOBS_H
 

@@ -1,4 +1,4 @@
-/* The start and the end of a run, and its steps. */
+/* The start and the end of a run. */
 #include "runtime/api/codelets.h"
 #include "runtime/api/dependencies.h"
 #include "runtime/api/jobs.h"
@@ -154,9 +154,9 @@ static void stop(void)
     lw_front_lock();
     lw_front_await_callbacks_due();
     lw_removal_release_all();
-    lw_front_await_all();
+    lw_front_await_all_but(0);
     lw_removal_abandon_all();
-    lw_front_await_all();
+    lw_front_await_all_but(0);
     lw_jobs_clear();
     lw_tags_clear();
     lw_front_unlock();
@@ -184,26 +184,4 @@ void laneway_shutdown(void)
     else
         stop();
     pthread_mutex_unlock(&session.lock);
-}
-
-void laneway_iteration_push(unsigned long iteration)
-{
-    if (!lw_front_cluster()) {
-        lw_complain(__func__, -EINVAL);
-        return;
-    }
-    lw_front_lock();
-    lw_front_mark((int64_t)(iteration & INT64_MAX));
-    lw_front_unlock();
-}
-
-void laneway_iteration_pop(void)
-{
-    int error = -EINVAL;
-    if (lw_front_cluster()) {
-        lw_front_lock();
-        error = lw_front_unmark();
-        lw_front_unlock();
-    }
-    lw_complain(__func__, error);
 }

@@ -60,18 +60,13 @@ int laneway_task_finished(struct starpu_task *task)
     return lw_outcome(__func__, task ? lw_jobs_has_ended(task) : lw_fail(EINVAL, "the task is NULL"));
 }
 
-static bool few_are_left(const void *most)
-{
-    return lw_front_unfinished() <= *(const unsigned *)most;
-}
-
 static int await_all_but(unsigned most)
 {
     int error = lw_front_may_block();
     if (error)
         return error;
     lw_front_lock();
-    lw_front_await(few_are_left, &most, &LW_EVENT(WAIT, wait, 0, .reason = LW_WAIT_ALL));
+    lw_front_await_all_but(most);
     lw_front_unlock();
     return lw_front_take_deferred();
 }

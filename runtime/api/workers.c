@@ -14,11 +14,6 @@ static struct {
     int count;
 } properties = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static bool in_kernel(void)
-{
-    return starpu_worker_get_id() >= 0;
-}
-
 static enum starpu_worker_archtype type_of(const struct lw_cluster *cluster, int lane)
 {
     return lw_cluster_lane_kind(cluster, lane) == LW_CUDA ? STARPU_CUDA_WORKER : STARPU_CPU_WORKER;
@@ -46,7 +41,7 @@ const struct lw_cluster *lw_workers_cluster_with(int lane)
 
 unsigned laneway_worker_get_count(void)
 {
-    if (in_kernel())
+    if (lw_in_kernel())
         return starpu_worker_get_count();
     const struct lw_cluster *cluster = lw_front_cluster();
     return cluster ? (unsigned)cluster->lane_count : 0;
@@ -54,7 +49,7 @@ unsigned laneway_worker_get_count(void)
 
 int laneway_worker_get_count_by_type(enum starpu_worker_archtype type)
 {
-    return in_kernel() ? starpu_worker_get_count_by_type(type) : (int)list_lanes(type, NULL, 0);
+    return lw_in_kernel() ? starpu_worker_get_count_by_type(type) : (int)list_lanes(type, NULL, 0);
 }
 
 unsigned laneway_cpu_worker_get_count(void)
@@ -69,7 +64,7 @@ unsigned laneway_cuda_worker_get_count(void)
 
 enum starpu_worker_archtype laneway_worker_get_type(int lane)
 {
-    if (in_kernel())
+    if (lw_in_kernel())
         return starpu_worker_get_type(lane);
     const struct lw_cluster *cluster = lw_workers_cluster_with(lane);
     return cluster ? type_of(cluster, lane) : STARPU_ANY_WORKER;
@@ -77,7 +72,7 @@ enum starpu_worker_archtype laneway_worker_get_type(int lane)
 
 unsigned laneway_worker_get_ids_by_type(enum starpu_worker_archtype type, int *lanes, unsigned most)
 {
-    if (in_kernel())
+    if (lw_in_kernel())
         return starpu_worker_get_ids_by_type(type, lanes, most);
     unsigned count = list_lanes(type, lanes, most);
     return count > most ? (unsigned)-ERANGE : count;
@@ -85,7 +80,7 @@ unsigned laneway_worker_get_ids_by_type(enum starpu_worker_archtype type, int *l
 
 int laneway_worker_get_by_type(enum starpu_worker_archtype type, int number)
 {
-    if (in_kernel())
+    if (lw_in_kernel())
         return starpu_worker_get_by_type(type, number);
     const struct lw_cluster *cluster = lw_front_cluster();
     for (int lane = 0; cluster && lane < cluster->lane_count; lane++)
@@ -96,12 +91,13 @@ int laneway_worker_get_by_type(enum starpu_worker_archtype type, int number)
 
 int laneway_worker_get_by_devid(enum starpu_worker_archtype type, int device)
 {
-    return in_kernel() ? starpu_worker_get_by_devid(type, device) : laneway_worker_get_by_type(type, device);
+    return lw_in_kernel() ? starpu_worker_get_by_devid(type, device)
+                          : laneway_worker_get_by_type(type, device);
 }
 
 int laneway_worker_get_devid(int lane)
 {
-    if (in_kernel())
+    if (lw_in_kernel())
         return starpu_worker_get_devid(lane);
     const struct lw_cluster *cluster = lw_workers_cluster_with(lane);
     int device = cluster ? 0 : -1;
@@ -113,7 +109,7 @@ int laneway_worker_get_devid(int lane)
 void laneway_worker_get_name(int lane, char *name, size_t size)
 {
     const struct lw_cluster *cluster = lw_workers_cluster_with(lane);
-    if (in_kernel()) {
+    if (lw_in_kernel()) {
         starpu_worker_get_name(lane, name, size);
     } else if (cluster) {
         const struct lw_node *node = &cluster->nodes[cluster->lane_nodes[lane]];
@@ -136,7 +132,7 @@ void laneway_worker_display_names(FILE *output, enum starpu_worker_archtype type
 
 unsigned laneway_worker_get_memory_node(unsigned lane)
 {
-    return in_kernel() ? starpu_worker_get_memory_node(lane) : STARPU_MAIN_RAM;
+    return lw_in_kernel() ? starpu_worker_get_memory_node(lane) : STARPU_MAIN_RAM;
 }
 
 static void copy_properties(void *buffers[], void *unused)
@@ -160,7 +156,7 @@ static int fetch_properties(int lane, void *memory)
 
 const struct cudaDeviceProp *laneway_cuda_get_device_properties(unsigned lane)
 {
-    if (in_kernel())
+    if (lw_in_kernel())
         return lw_cuda_properties((int)lane);
     if (!lw_cuda_is_built() || laneway_worker_get_type((int)lane) != STARPU_CUDA_WORKER) {
         lw_complain(__func__,
