@@ -25,6 +25,16 @@ setup() {
     [ "$(laneway-run ./in-c++)" = 42 ]
 }
 
+@test "C and C++ programs for StarPU run on a client with laneway-starpu's flags alone" {
+    sed 's/laneway_last_error()/"no start"/; s/laneway/starpu/g' "$SOURCE_DIR/tests/install/program.c" >program.c
+    cc $SANITIZERS -x c program.c $(pkg-config --cflags --libs laneway-starpu) -o in-c
+    c++ $SANITIZERS -x c++ program.c $(pkg-config --cflags --libs laneway-starpu) -o in-c++
+    for program in in-c in-c++; do
+        [ "$(laneway-run --trace "$program.run" "./$program")" = 42 ]
+        laneway-trace report "$program.run" --json | jq -e '.tasks == 1 and .bytes.client_to_server == 4'
+    done
+}
+
 @test "each public header compiles alone, as C and as C++" {
     for header in "$SOURCE_DIR"/runtime/include/*.h; do
         for language in c c++; do

@@ -28,6 +28,12 @@ long *long_in(void *buffer)
     return (long *)STARPU_VARIABLE_GET_PTR(buffer);
 }
 
+void grow_last(void *buffers[], void *unused)
+{
+    (void)unused;
+    long_in(buffers[0])[STARPU_VECTOR_GET_NX(buffers[0]) - 1]++;
+}
+
 static void append_digit(void *buffers[], void *arguments)
 {
     int digit = 0;
@@ -80,7 +86,7 @@ void exit_before_shutdown(void)
 
 int main(int argc, char **argv)
 {
-    const struct ported_case *lists[] = {data_cases, task_cases, lane_cases};
+    const struct ported_case *lists[] = {interface_cases, data_cases, task_cases, lane_cases};
     atexit(shut_down_late);
     /* On every rank, where it must not reach the replicas. */
     starpu_data_set_default_sequential_consistency_flag(0);

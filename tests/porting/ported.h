@@ -14,7 +14,7 @@ struct ported_case {
 };
 
 /* Each ends with a case that has no name. */
-extern const struct ported_case data_cases[], task_cases[], lane_cases[];
+extern const struct ported_case interface_cases[], data_cases[], task_cases[], lane_cases[];
 
 #define EXPECT(condition) demand((condition), #condition, __FILE__, __LINE__)
 #define SUCCEEDS(call) EXPECT((call) == 0)
@@ -25,6 +25,9 @@ void demand(bool holds, const char *condition, const char *file, int line);
 starpu_data_handle_t variable(long *value);
 long value_of(starpu_data_handle_t handle);
 long *long_in(void *buffer);
+
+/* Adds one to the last element of a vector. */
+void grow_last(void *buffers[], void *unused);
 
 /* Takes a digit as an int value, and makes it the last digit of its one variable. */
 extern struct starpu_codelet append;

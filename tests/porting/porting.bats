@@ -4,7 +4,7 @@ setup() {
     export LANEWAY_TRACE=run LANEWAY_CUDA_LANES=0 LANEWAY_CPU_LANES=1 STARPU_NCUDA=0
 }
 
-DATA=(alignment sparse indices dimensions custom acquires discards blocks reduction)
+DATA=(alignment sparse indices dimensions custom acquires discards blocks ghosts reduction)
 TASKS=(tags dependencies callbacks commuting bare-writes numbers returns implementations set-up nesting profiling)
 
 report() {
