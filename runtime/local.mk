@@ -94,6 +94,7 @@ runtime_liblaneway_la_SOURCES = \
 	runtime/api/rounds.c runtime/api/rounds.h \
 	runtime/api/session.c \
 	runtime/api/set_up.c \
+	runtime/api/strays.c runtime/api/strays.h \
 	runtime/api/submit.c runtime/api/submit.h \
 	runtime/api/tasks.c \
 	runtime/api/views.c runtime/api/views.h \

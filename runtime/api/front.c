@@ -2,6 +2,7 @@
 
 #include "runtime/api/iterations.h"
 #include "runtime/api/profiling.h"
+#include "runtime/api/strays.h"
 #include "runtime/support/fatal.h"
 #include "runtime/support/pace.h"
 #include "tracing/support/error.h"
@@ -45,7 +46,7 @@ static struct {
     pthread_t callback_thread;
     pthread_cond_t callback_due;
     struct lw_operation *callbacks;
-    bool closing;
+    bool closing, has_lanes;
 } front = {.lock = PTHREAD_MUTEX_INITIALIZER, .callback_due = PTHREAD_COND_INITIALIZER};
 
 static _Thread_local struct {
@@ -311,6 +312,8 @@ static void hand_back(struct lw_operation *ended, int64_t absorbed)
 
 static void describe(struct lw_run_status *status)
 {
+    if (!front.has_lanes)
+        lw_strays_check();
     lw_front_lock();
     const struct lw_wait_event *wait = front.waiters ? front.waiters->wait : NULL;
     status->wait_reason = wait ? wait->reason : -1;
@@ -372,6 +375,7 @@ void lw_front_open(const struct lw_site *site, struct lw_journal *journal)
     front.thread_count = 0;
     front.submitted = front.absorbed = 0;
     front.closing = false;
+    front.has_lanes = lw_seating_lane_count(&site->seating) > 0;
     bool has_core = site->seating.cores.count >= lw_seating_lane_count(&site->seating) + 2;
     front.few_tasks = has_core ? (int64_t)LAST_TASKS_PER_LANE * site->cluster->lane_count : -1;
     lw_front_thread();

@@ -33,6 +33,7 @@ struct lw_job {
 
 static struct lw_job *jobs;
 static _Thread_local struct starpu_task *current;
+static _Thread_local int current_lane = -1;
 
 static void conclude_fence(struct lw_ending *ending, struct lw_operation *operation);
 static void conclude_prologue(struct lw_ending *ending, struct lw_operation *operation);
@@ -100,6 +101,11 @@ void lw_jobs_destroy(struct starpu_task *task)
 struct starpu_task *lw_jobs_current(void)
 {
     return current;
+}
+
+int lw_jobs_current_lane(void)
+{
+    return current_lane;
 }
 
 static void call(struct starpu_task *task, void (*function)(void *), void *argument)
@@ -241,11 +247,13 @@ static void conclude_task(struct lw_ending *ending, struct lw_operation *operati
     struct lw_callbacks callbacks = lw_starpu_callbacks(task);
     if (operation)
         lw_submit_report(task, operation);
+    current_lane = operation ? operation->task.lane : -1;
     call(task, callbacks.epilogue, callbacks.epilogue_argument);
     lw_front_lock();
     release_successors(job);
     lw_front_unlock();
     call(task, callbacks.callback, task->callback_arg);
+    current_lane = -1;
     if (task->regenerate)
         lw_complain("laneway_task_submit", lw_jobs_submit(task));
 

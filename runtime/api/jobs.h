@@ -22,6 +22,8 @@ void lw_jobs_destroy(struct starpu_task *task);
 
 /* The task whose callback this thread is running, or NULL. */
 struct starpu_task *lw_jobs_current(void);
+/* The lane that ran it, or -1. */
+int lw_jobs_current_lane(void);
 
 /* These need the front's lock. */
 void lw_jobs_review(struct lw_job *job);

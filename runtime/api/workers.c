@@ -1,8 +1,10 @@
-/* In a kernel each of these answers for the client's own StarPU, like starpu_worker_get_id there. */
+/* In a kernel each of these answers for the client's own StarPU. */
 #include "runtime/api/workers.h"
 
+#include "runtime/api/jobs.h"
 #include "runtime/api/outcome.h"
 #include "runtime/starpu/cuda.h"
+#include "runtime/support/fatal.h"
 #include "tracing/support/error.h"
 
 #include <errno.h>
@@ -37,6 +39,20 @@ const struct lw_cluster *lw_workers_cluster_with(int lane)
         return cluster;
     lw_fail(EINVAL, "there is no lane %d, since the lanes are 0 to %d", lane, cluster->lane_count - 1);
     return NULL;
+}
+
+int laneway_worker_get_id(void)
+{
+    return lw_in_kernel() ? starpu_worker_get_id() : lw_jobs_current_lane();
+}
+
+unsigned laneway_worker_get_id_check(void)
+{
+    int lane = laneway_worker_get_id();
+    if (lane < 0)
+        lw_require(lw_outcome(__func__,
+                              lw_fail(EINVAL, "it was called neither in a kernel nor in a task's callback")));
+    return (unsigned)lane;
 }
 
 unsigned laneway_worker_get_count(void)

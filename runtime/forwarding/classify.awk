@@ -4,7 +4,7 @@ FNR == NR {
         next
     first = $1 == "alias" || $1 == "lend" ? 3 : 2
     for (field = first; field <= NF; field++) {
-        pattern[++count] = "^starpu_" $field "$"
+        pattern[++count] = ($field ~ /^_/ ? "^" : "^starpu_") $field "$"
         gsub(/\*/, ".*", pattern[count])
         action[count] = $1
         target[count] = first == 3 ? $2 : $field
@@ -12,9 +12,11 @@ FNR == NR {
     next
 }
 
-$2 == "T" && $3 ~ /^f?starpu_[A-Za-z0-9_]*$/ {
+$2 == "T" && $3 ~ /^[f_]?starpu_[A-Za-z0-9_]*$/ {
     for (rule = 1; rule <= count && $3 !~ pattern[rule]; rule++)
         ;
+    if (rule > count && $3 ~ /^_/)
+        next
     if (rule > count)
         print "REFUSE(" $3 ")"
     else if (action[rule] == "ignore")

@@ -166,6 +166,10 @@ LANEWAY_API int laneway_worker_get_devid(int lane);
 LANEWAY_API void laneway_worker_get_name(int lane, char *name, size_t size);
 LANEWAY_API void laneway_worker_display_names(FILE *output, enum starpu_worker_archtype type);
 LANEWAY_API unsigned laneway_worker_get_memory_node(unsigned lane);
+/* In a task's callback, the lane that ran it. Outside callbacks and kernels the first gives -1, and the
+ * second ends the run. */
+LANEWAY_API int laneway_worker_get_id(void);
+LANEWAY_API unsigned laneway_worker_get_id_check(void);
 /* Blocks at a lane's first mention, to ask its client. */
 LANEWAY_API const struct cudaDeviceProp *laneway_cuda_get_device_properties(unsigned lane);
 

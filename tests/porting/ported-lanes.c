@@ -1,6 +1,8 @@
 /* Lanes as workers. */
 #include "tests/porting/ported.h"
 
+#include <dlfcn.h>
+
 #ifdef STARPU_HAVE_LIBCUSOLVER
 #include <starpu_cublas_v2.h>
 #include <starpu_cusolver.h>
@@ -141,6 +143,29 @@ static void profiling(void)
     starpu_data_unregister(token);
 }
 
+static void note_lane(void *lane)
+{
+    *(int *)lane = starpu_worker_get_id() == (int)starpu_worker_get_id_check() ? starpu_worker_get_id() : -2;
+}
+
+static void lane_in_callback(void)
+{
+    struct starpu_codelet codelet = {.cpu_funcs = {nap}};
+    int last = (int)starpu_worker_get_count() - 1;
+    int lane = -1;
+    SUCCEEDS(starpu_task_insert(&codelet, STARPU_EXECUTE_ON_WORKER, last, STARPU_CALLBACK_WITH_ARG_NFREE,
+                                note_lane, &lane, 0));
+    SUCCEEDS(starpu_task_wait_for_all());
+    EXPECT(lane == last && starpu_worker_get_id() == -1);
+}
+
+/* As a library would that was linked without the forwarding. */
+static void stray(void)
+{
+    int (*insert)(struct starpu_codelet *, ...) = dlsym(RTLD_DEFAULT, "starpu_task_insert");
+    insert(&(struct starpu_codelet){.cpu_funcs = {nap}}, STARPU_TASK_SYNCHRONOUS, 1, 0);
+}
+
 static void contexts(void)
 {
     starpu_sched_ctx_create(NULL, -1, "context", 0);
@@ -152,6 +177,8 @@ const struct ported_case lane_cases[] = {{"set-up", set_up},
                                          {"names", names},
                                          {"restart", restart},
                                          {"nesting", nesting},
+                                         {"lane-in-callback", lane_in_callback},
+                                         {"stray", stray},
                                          {"no-shutdown", no_shutdown},
                                          {"late-shutdown", exit_before_shutdown},
                                          {"profiling", profiling},

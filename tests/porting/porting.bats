@@ -5,7 +5,8 @@ setup() {
 }
 
 DATA=(alignment sparse indices dimensions custom acquires discards blocks ghosts reduction)
-TASKS=(tags dependencies callbacks commuting bare-writes numbers returns implementations set-up nesting profiling)
+TASKS=(tags dependencies callbacks commuting bare-writes numbers returns implementations set-up nesting profiling
+    lane-in-callback)
 
 report() {
     laneway-trace report run --json | jq -e "$1"
@@ -77,6 +78,7 @@ refuses() {
 @test "what cannot work ends the run, and names the function" {
     refuses contexts "starpu_sched_ctx_create is not supported"
     refuses nested "starpu_task_submit: it was called in a kernel" ranks 2
+    refuses stray "starpu_task_submit: tasks went to the server's own StarPU" ranks 2
     refuses user-data "starpu_data_get_user_data: what the program noted"
     refuses set-up-with-pointer "starpu_execute_on_each_worker: its argument points to"
     refuses unpackable "starpu_task_insert: a task of \"exclaim\" is refused: buffer 0: its interface has no pack_data"
