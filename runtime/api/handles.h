@@ -43,7 +43,7 @@ int lw_handles_admit(starpu_data_handle_t starpu, struct lw_handle **handle);
 /* The same for one that may be partitioned. */
 int lw_handles_admit_whole(starpu_data_handle_t starpu, struct lw_handle **handle);
 /* Takes on a new part of a handle that has memory. */
-int lw_handles_admit_part(starpu_data_handle_t starpu, struct lw_handle **handle);
+int lw_handles_admit_part(starpu_data_handle_t starpu, struct lw_handle **result);
 struct lw_handle *lw_handles_create_own(const struct lw_shape *shape);
 /* Any that StarPU knows, or NULL; the others follow by hh.next. */
 struct lw_handle *lw_handles_first(void);

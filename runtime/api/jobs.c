@@ -315,7 +315,9 @@ static int enter(struct starpu_task *task, struct lw_operation *operation, struc
     bool waits = !operation || has_prologue(task) || !is_met(job->vertex) || !is_met(tag);
     struct lw_consistency consistency = {0};
     int error = lw_gates_read_consistency(task, *buffers, &consistency);
-    if (error || (consistency.some_do_not && (error = check_passage(job, tag, buffers))))
+    if (!error && consistency.some_do_not)
+        error = check_passage(job, tag, buffers);
+    if (error && operation)
         return lw_submit_refuse(operation->task.codelet, error);
     bool in_order = !waits || consistency.some_keep_order;
     if (in_order && (error = lw_submit_attach(operation, *buffers)))

@@ -18,7 +18,7 @@ int lw_submit_read_buffers(const struct starpu_task *task, struct lw_buffers *bu
 
 /* Checks a task that has a codelet, and makes its operation, as yet without buffers. Call it without the
  * lock. */
-int lw_submit_create(const struct starpu_task *task, size_t count, struct lw_operation **operation);
+int lw_submit_create(const struct starpu_task *task, size_t count, struct lw_operation **result);
 
 /* With the lock: gives the operation its buffers, and with that its place among the uses of their handles.
  * It must be handed over before the lock is let go. After an error it is still the caller's. */

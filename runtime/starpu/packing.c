@@ -27,6 +27,18 @@ int lw_packing_describe(starpu_data_handle_t handle, struct lw_shape *shape)
     return 0;
 }
 
+static struct starpu_data_interface_ops *find_operations(const struct lw_function_name *name)
+{
+    lw_function found = NULL;
+    lw_function_find(name, &found);
+    struct starpu_data_interface_ops *operations = (void *)found;
+    if (!operations || !operations->register_data_handle || !operations->unpack_data)
+        return NULL;
+    if (operations->interfaceid == STARPU_UNKNOWN_INTERFACE_ID)
+        operations->interfaceid = starpu_data_interface_get_next_id();
+    return operations;
+}
+
 starpu_data_handle_t lw_packing_register(const struct lw_shape *shape)
 {
     struct lw_coder coder = {
@@ -35,14 +47,10 @@ starpu_data_handle_t lw_packing_register(const struct lw_shape *shape)
     size_t size = 0;
     lw_code_name(&coder, &name);
     const void *description = lw_code_block(&coder, NULL, &size);
-    lw_function found = NULL;
-    lw_function_find(&name, &found);
-    struct starpu_data_interface_ops *operations = (void *)found;
-    if (!operations || !operations->register_data_handle || !operations->unpack_data)
+    struct starpu_data_interface_ops *operations = find_operations(&name);
+    if (!operations)
         lw_require(lw_fail(ENOENT, "a client lacks a custom interface: it needs the server's build, with the "
                                    "interface's operations filled in before laneway_init"));
-    if (operations->interfaceid == STARPU_UNKNOWN_INTERFACE_ID)
-        operations->interfaceid = starpu_data_interface_get_next_id();
 
     /* The recipe is not aligned. */
     void *copy = memcpy(lw_resize(NULL, size, 1), description, size);
