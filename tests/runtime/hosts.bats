@@ -48,6 +48,14 @@ start_nbody() {
     eventually 10 laneway-trace recover "$RUN"
 }
 
+@test "SIGTERM to the launcher ends the job on every host" {
+    start_nbody
+    job_signal CONT 0 1 2 3
+    kill "$(pgrep -P "$JOB")"
+    job_fails_within 10
+    eventually 10 laneway-trace recover "$RUN"
+}
+
 @test "a link that stays cut ends the job on both sides" {
     LANEWAY_TIMEOUT=6 start_nbody
     job_signal CONT 0 1 2 3

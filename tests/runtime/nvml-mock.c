@@ -1,10 +1,11 @@
 /* Stands in for NVIDIA's management library on a host with two GPUs. */
 #include <stdio.h>
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration */
 #define EXPORTED(declaration)                                                                                \
     __attribute__((visibility("default"))) declaration;                                                      \
     declaration
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 EXPORTED(int nvmlInit_v2(void))
 {
