@@ -180,7 +180,8 @@ int main(int argc, char **argv)
         .args_doc = "[--] PROGRAM [ARGUMENT...]",
         .doc = "Run a Laneway program as a server and its clients.\v"
                "Example: laneway-run --hosts gpu1,gpu2 --top -- laneway-nbody --bodies 100000\n\n"
-               "The exit status is the program's, 1 if it could not be started, or 2 for a usage error."};
+               "The exit status is the program's, 1 if it could not start or lost a host, or 2 for a usage "
+               "error."};
     struct options options = {.job.clients = LW_CLIENT_PER_HOST};
     argp_program_version = "laneway-run " PACKAGE_VERSION;
     argp_err_exit_status = 2;
