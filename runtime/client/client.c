@@ -245,7 +245,7 @@ static bool has_free_core(const struct lw_client *client)
     if (seating->communication_core >= 0 || seating->oversubscribed)
         return false;
     for (int worker = seating->lanes[LW_CUDA]; worker < lw_seating_lane_count(seating); worker++)
-        if (!lw_tasks_occupant(worker).task && !lw_idling_has_ready_task(worker))
+        if (lw_idling_is_asleep(worker))
             return true;
     return false;
 }

@@ -15,6 +15,7 @@ static struct {
     _Alignas(64) atomic_int ready;
     struct lw_doorbell doorbell;
     _Alignas(64) atomic_int pinned[STARPU_NMAXWORKERS];
+    atomic_bool asleep[STARPU_NMAXWORKERS];
     atomic_bool stopped;
     bool own_cores;
     int hook;
@@ -23,14 +24,19 @@ static struct {
 static _Thread_local int64_t idle_since;
 static _Thread_local bool looked_in_vain;
 
-bool lw_idling_has_ready_task(int worker)
+static bool has_ready_task(int worker)
 {
     return idling.ready > 0 || idling.pinned[worker] > 0;
 }
 
+bool lw_idling_is_asleep(int worker)
+{
+    return idling.asleep[worker] && !has_ready_task(worker);
+}
+
 static bool has_work(int worker)
 {
-    return lw_idling_has_ready_task(worker) || idling.stopped;
+    return has_ready_task(worker) || idling.stopped;
 }
 
 static unsigned on_idle(void *unused)
@@ -48,11 +54,14 @@ static unsigned on_idle(void *unused)
     }
     int64_t now = lw_now();
     idle_since = idle_since ? idle_since : now;
-    if (!idling.own_cores || now - idle_since > LW_WAKEFUL_TIME)
+    if (!idling.own_cores || now - idle_since > LW_WAKEFUL_TIME) {
+        idling.asleep[worker] = true;
         lw_doorbell_wait(&idling.doorbell, rings, LONGEST_SLEEP);
-    else
+        idling.asleep[worker] = false;
+    } else {
         while (!has_work(worker) && lw_now() - now < CHORE_INTERVAL)
             lw_relax();
+    }
     return 1;
 }
 

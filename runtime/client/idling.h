@@ -12,6 +12,7 @@ void lw_idling_stop(void);
 void lw_idling_task_ready(int worker);
 void lw_idling_task_began(int worker);
 
-bool lw_idling_has_ready_task(int worker);
+/* Not merely between two tasks: a lane that is still retiring one needs its core. */
+bool lw_idling_is_asleep(int worker);
 
 #endif
