@@ -102,7 +102,7 @@ static int64_t check_pauses(const struct lw_search *search, unsigned causes, int
         }
     }
     struct lw_finding *finding =
-        paused * 10 < search->run->roster->now
+        paused < search->run->roster->now / 10
             ? NULL
             : lw_search_add(search, "pauses", "Orchestration paused a few times", paused, causes);
     if (finding) {
