@@ -11,7 +11,7 @@ findings_are() {
     report_holds run "[.findings[].name] == $expected"
 }
 
-@test "the JSON has the contract's keys, and its breakdowns have their sums" {
+@test "the JSON has the documented keys, and its breakdowns have their sums" {
     synthesize run --archive --shape chain --tasks 100 --lanes 1 --barrier 1
     # shellcheck disable=SC2016
     report_holds run '.makespan_s as $length | .schema == 1 and .tasks == 100 and .clock_error_s == 0

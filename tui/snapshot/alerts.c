@@ -11,7 +11,7 @@
 #define SLOW_LANE 1.5
 
 enum {
-    LATE_FACTOR = 4, /* over the codelet's median */
+    LATE_FACTOR = 4, /* over the codelet's 90th percentile */
     FEWEST_SAMPLES = 5
 };
 
