@@ -36,10 +36,33 @@ int lw_arguments_check(const struct starpu_task *task)
     return 0;
 }
 
+/* StarPU 1.3 counts the spare end of its buffer, with whatever the heap left there, among packed values.
+ * Those are a count, then each value after its size. Arguments of any other form are used to their end. */
+static size_t used_bytes(struct lw_arguments arguments)
+{
+    const char *bytes = arguments.bytes;
+    int count = 0;
+    size_t at = sizeof count;
+    if (arguments.size >= at)
+        memcpy(&count, bytes, sizeof count);
+    for (int left = count; left > 0; left--) {
+        size_t size;
+        if (arguments.size - at < sizeof size)
+            return arguments.size;
+        memcpy(&size, bytes + at, sizeof size);
+        at += sizeof size;
+        if (!size || size > arguments.size - at)
+            return arguments.size;
+        at += size;
+    }
+    return count > 0 ? at : arguments.size;
+}
+
 /* StarPU packs values without aligning them. */
 void lw_arguments_inspect(struct lw_arguments arguments, const char *codelet)
 {
-    for (size_t at = 0; at + sizeof(void *) <= STARPU_MIN(arguments.size, INSPECTED_BYTES); at++) {
+    size_t size = STARPU_MIN(used_bytes(arguments), INSPECTED_BYTES);
+    for (size_t at = 0; at + sizeof(void *) <= size; at++) {
         const void *word;
         memcpy(&word, (const char *)arguments.bytes + at, sizeof word);
         if ((uintptr_t)word >= LOWEST_POINTER && lw_is_address(word)) {

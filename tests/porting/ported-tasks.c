@@ -201,6 +201,16 @@ static void pointer(void)
     for (int i = 0; i < 2; i++)
         SUCCEEDS(starpu_task_insert(&codelet, STARPU_VALUE, "a", (size_t)2, STARPU_VALUE, &(int *){&i},
                                     sizeof(int *), 0));
+
+    struct starpu_codelet innocent = {.name = "innocent", .cpu_funcs = {ignore_arguments}};
+    struct __attribute__((packed)) {
+        int count;
+        size_t size;
+        int value;
+        void *left_over;
+    } packed = {1, sizeof(int), 7, &codelet};
+    SUCCEEDS(starpu_task_insert(&innocent, STARPU_CL_ARGS_NFREE, &packed, sizeof packed, 0));
+    SUCCEEDS(starpu_task_wait_for_all());
 }
 
 #if HAS_1_4
