@@ -34,6 +34,12 @@ stays_the_same() {
     [ "$(laneway-trace export run --format csv | awk -F, '$1 == "task" && $8 >= 0.099' | wc -l)" = 8 ]
 }
 
+@test "callbacks that fall due together leave nothing to repair" {
+    ranks 3 laneway-nbody --bodies 512 --blocks 4 --steps 1
+    run -0 laneway-trace check run
+    [[ $output != *repaired* ]]
+}
+
 @test "a second run in a directory goes beside the first" {
     "${STENCIL[@]}" --steps 1 --length 0
     cp run/traces.otf2 first
