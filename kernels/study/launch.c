@@ -98,9 +98,9 @@ static void choose_lanes(struct lw_study *study, long cpu_lanes, long gpus)
     if (gpus && study->cuda_lanes * sharing > gpus)
         lw_warn("clients will share a GPU, so more of them cannot be faster");
     if (!study->hosts && (study->cpu_lanes + study->cuda_lanes + SPARE_CORES) * sharing > cores)
-        lw_warn("%ld cores leave StarPU-MPI's spinning threads none of their own with %ld clients, which "
+        lw_warn("%ld cores leave StarPU-MPI's spinning threads none of their own with %ld client%s, which "
                 "favours Laneway",
-                cores, sharing);
+                cores, sharing, sharing == 1 ? "" : "s");
 }
 
 int lw_study_complete(struct lw_study *study)

@@ -56,9 +56,9 @@ static void check_round_trips(const struct lw_search *search, int64_t waits, uns
         lw_format("It waited %s times for %s tasks. Each time the lanes stood still for %s, while "
                   "the news went to the server and the next commands came back.",
                   lw_count(waits).text, lw_count(tasks).text, lw_duration(lost / waits).text);
-    finding->cure =
-        lw_format("%s", "Submit further ahead: drop laneway_task_wait_for_all and synchronous tasks from "
-                        "the loop, since handles already order the tasks, and acquire results less often.");
+    finding->cure = lw_format(
+        "%s", "Submit further ahead: handles already order the tasks, so a loop needs no wait for all and no "
+              "synchronous task. Acquire results less often, or all at once with laneway_data_acquire_cb.");
 }
 
 static void check_task_size(const struct lw_search *search, unsigned causes, int64_t lost)
