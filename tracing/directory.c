@@ -241,6 +241,33 @@ char *lw_directory_anchor(const char *path)
     return NULL;
 }
 
+/* Whether `path` less its last `separator` and what follows is the name of an archive. */
+static bool has_anchor_before(const char *path, char separator)
+{
+    char *anchor = lw_format("%.*s" ANCHOR_SUFFIX, (int)(strrchr(path, separator) - path), path);
+    bool exists = access(anchor, F_OK) == 0;
+    free(anchor);
+    return exists;
+}
+
+static bool is_part_of_trace(const char *absolute_path)
+{
+    if (has_suffix(absolute_path, ".def") || has_suffix(absolute_path, ".evt") ||
+        has_suffix(absolute_path, ".marker"))
+        return has_anchor_before(absolute_path, '.') || has_anchor_before(absolute_path, '/');
+    return has_suffix(absolute_path, ANCHOR_SUFFIX) || has_suffix(absolute_path, "/" LW_JOURNAL_FILE) ||
+           has_suffix(absolute_path, "/" LW_STATUS_FILE);
+}
+
+int lw_directory_check_output(const char *path)
+{
+    char *resolved = realpath(path, NULL);
+    bool taken = resolved && is_part_of_trace(resolved);
+    free(resolved);
+    return taken ? lw_fail(EEXIST, "%s is part of a trace, which would be lost; choose another name", path)
+                 : 0;
+}
+
 bool lw_directory_lock(int journal)
 {
     struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};

@@ -140,3 +140,21 @@ assert [e.text for e in tree.parse(sys.stdin.buffer).findall(".//{*}text")].coun
     run -2 laneway-trace export "$RUN" --format pdf
     run -2 laneway-trace export "$RUN"
 }
+
+@test "no result replaces a file of a trace" {
+    cp -r "$RUN" run
+    synthesize killed --tasks 300 --think 5e6 --killed 1e9
+    cp -r killed killed-before
+    ln -s run/traces.def link
+    for file in run/traces.otf2 run/traces.def run/traces/0.evt link run/laneway.status killed/laneway.journal; do
+        for command in 'export run --format csv --output' 'report run --html' 'plot breakdown run --output'; do
+            # shellcheck disable=SC2086
+            run -1 laneway-trace $command "$file"
+            [[ $output == *"$file is part of a trace"* ]]
+        done
+    done
+    diff -r run "$RUN"
+    diff -r killed killed-before
+    touch run/traces.csv
+    laneway-trace export run --format csv --output run/traces.csv
+}

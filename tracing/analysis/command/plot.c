@@ -3,6 +3,7 @@
 #include "tracing/analysis/plot/chart.h"
 #include "tracing/analysis/plot/timeline.h"
 #include "tracing/analysis/text/quantity.h"
+#include "tracing/directory.h"
 #include "tracing/support/error.h"
 #include "tracing/support/output.h"
 #include "tracing/support/text.h"
@@ -252,7 +253,9 @@ int lw_plot_command(int argc, char **argv)
     struct request request = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     struct lw_output output;
-    int result = lw_output_open(&output, request.output);
+    int result = lw_directory_check_output(request.output);
+    if (result == 0)
+        result = lw_output_open(&output, request.output);
     if (result == 0)
         result = lw_output_close(&output, request.kind->draw(output.file, &request));
     free(request.title);

@@ -3,6 +3,7 @@
 #include "tracing/analysis/command/options.h"
 #include "tracing/analysis/commands.h"
 #include "tracing/analysis/text/quantity.h"
+#include "tracing/directory.h"
 #include "tracing/markers.h"
 #include "tracing/support/error.h"
 #include "tracing/support/output.h"
@@ -104,7 +105,7 @@ static void write_text(const struct lw_report *report, bool brief)
 static int write_page(const char *path, const struct lw_report *report)
 {
     struct lw_output output;
-    if (lw_output_open(&output, path) < 0)
+    if (lw_directory_check_output(path) < 0 || lw_output_open(&output, path) < 0)
         return -1;
     lw_report_html(output.file, report);
     return lw_output_close(&output, 0);
