@@ -5,10 +5,13 @@ setup() {
 }
 
 # The archive is written only if its events are consistent, and then has a task for each one submitted.
+# On one clock, no time needs repair.
 matches_sequential() {
+    local verdict
     run -0 "$@"
     [[ $output == *"match the sequential run"* && $output != *warning* ]]
-    laneway-trace check run
+    verdict=$(laneway-trace check run)
+    [[ $verdict != *repaired* ]]
     rm -r run
 }
 
