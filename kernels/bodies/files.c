@@ -4,6 +4,7 @@
 #include "tracing/support/error.h"
 #include "tracing/support/output.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -109,6 +110,32 @@ static char *path_for(const char *pattern, double step)
     return mark ? lw_format("%.*s" LW_STEP_FORMAT "%s", (int)(mark - pattern), pattern, step,
                             mark + strlen(LW_STEP_MARK))
                 : lw_format("%s", pattern);
+}
+
+static bool is_written_at(const char *pattern, double step, const struct stat *file)
+{
+    char *path = path_for(pattern, step);
+    struct stat facts;
+    const bool same = !stat(path, &facts) && facts.st_dev == file->st_dev && facts.st_ino == file->st_ino;
+    free(path);
+    return same;
+}
+
+bool lw_bodies_would_replace(const char *path, const char *other)
+{
+    struct stat file;
+    if (stat(other, &file) || !S_ISREG(file.st_mode))
+        return false;
+    /* A member of a series has its step somewhere in its name. */
+    for (const char *start = other; *start; start++) {
+        double step = 0;
+        for (const char *digit = start; isdigit((unsigned char)*digit); digit++) {
+            step = 10 * step + (*digit - '0');
+            if (is_written_at(path, step, &file))
+                return true;
+        }
+    }
+    return is_written_at(path, 0, &file);
 }
 
 static int print(const struct lw_bodies *bodies, enum lw_file_format format, FILE *file)

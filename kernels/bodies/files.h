@@ -28,6 +28,9 @@ int lw_bodies_read(struct lw_bodies *bodies, const char *path, const struct lw_b
  * LW_STEP_MARK in the path stands for the step. */
 int lw_bodies_write(const struct lw_bodies *bodies, const char *path, enum lw_file_format format);
 
+/* Whether writing to `path`, at any step, would replace the file `other`. */
+bool lw_bodies_would_replace(const char *path, const char *other);
+
 /* Fails now if writing is bound to fail later, and changes nothing. */
 int lw_bodies_try_writing(const struct lw_bodies *bodies, const char *path, enum lw_file_format format);
 

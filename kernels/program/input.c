@@ -63,6 +63,16 @@ static int read_file(struct lw_bodies *bodies, struct lw_options *options)
     return 0;
 }
 
+/* Only a later snapshot of the same run may take the input's place. */
+static int spare_input(const struct lw_options *options)
+{
+    if (!options->input || (options->resume && options->format == LW_TABLE) ||
+        !lw_bodies_would_replace(options->output, options->input))
+        return 0;
+    return lw_fail(EEXIST, "the output would replace the input, %s; give another --output%s", options->input,
+                   options->resume ? "" : ", or --resume to go on from a snapshot");
+}
+
 int lw_input_load(struct lw_bodies *bodies, struct lw_options *options)
 {
     int result = options->input ? read_file(bodies, options) : lw_bodies_fit(options->bodies);
@@ -77,6 +87,8 @@ int lw_input_load(struct lw_bodies *bodies, struct lw_options *options)
     else
         lw_bodies_plummer(bodies, options->bodies, options->seed, bodies->settings.gravity);
     if (result || !options->output)
+        return result;
+    if ((result = spare_input(options)))
         return result;
     if (bodies->settings.snapshot_every && options->format != LW_TABLE)
         lw_warn("a run can resume only from snapshots in the table format, and these are %s",

@@ -112,7 +112,9 @@ static void finish(struct argp_state *state, struct lw_options *options)
     if (options->cyclic && !lw_engine_pins)
         argp_error(state, "--cyclic is for laneway-nbody; here every task has a fixed owner already");
     if (options->format == LW_FILE_FORMATS)
-        options->format = options->output ? lw_file_format_for(options->output) : LW_TABLE;
+        options->format = options->output && !(options->resume && options->output == options->input)
+                              ? lw_file_format_for(options->output)
+                              : LW_TABLE;
     if (!options->bodies)
         options->bodies = DEFAULT_BODIES;
 }

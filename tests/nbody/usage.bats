@@ -30,6 +30,26 @@ load helpers
     [[ $output == *"does not fit Tipsy"* && $(echo end*) == 'end*' ]]
 }
 
+@test "the output never replaces the input, but for the next snapshot of a resumed run" {
+    figure_eight >start
+    ln -s start link
+    for name in start ./start link; do
+        run -1 laneway-nbody --input start --output "$name"
+        [[ $output == *"would replace the input, start"* ]]
+    done
+    diff start <(figure_eight)
+
+    laneway-nbody --input start --steps 2 --output 'run1{step}0.csv' --output-format table
+    cp run10000020.csv before
+    run -1 laneway-nbody --input run10000020.csv --steps 4 --snapshot-every 2 --output 'run1{step}0.csv'
+    [[ $output == *"would replace the input"*--resume* ]]
+    run -1 laneway-nbody --resume run10000020.csv --output-format tipsy
+    [[ $output == *"would replace the input"* ]]
+    cmp run10000020.csv before
+    laneway-nbody --resume run10000020.csv --steps 3
+    grep -q ' step=3 ' run10000030.csv
+}
+
 @test "a run that blows up leaves the earlier output" {
     printf '1e90 0 0 0 0 0 0\n1e90 1e-30 0 0 0 0 0\n' >pair
     echo earlier >end
