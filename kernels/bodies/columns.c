@@ -149,3 +149,18 @@ int lw_columns_from_line(struct lw_columns *columns, const char *line, bool comm
     free(as_prose);
     return result;
 }
+
+bool lw_columns_contradicted(const struct lw_columns *columns, const char *line, struct lw_dialect dialect)
+{
+    char *copy = lw_format("%s", line);
+    drop_notes(copy);
+    struct lw_fields names;
+    const bool fits = lw_split(copy, dialect, &names) && names.filled == columns->width;
+    bool contradicted = false;
+    for (size_t i = 0; fits && i < names.filled; i++) {
+        const int meaning = meaning_of(names.field[i]);
+        contradicted |= meaning < LW_QUANTITIES && columns->of[meaning] != i;
+    }
+    free(copy);
+    return contradicted;
+}

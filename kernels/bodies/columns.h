@@ -19,4 +19,7 @@ int lw_columns_parse(struct lw_columns *columns, const char *list);
 int lw_columns_from_line(struct lw_columns *columns, const char *line, bool comment, size_t width,
                          struct lw_dialect dialect);
 
+/* Whether a line has a word for each of the columns, and names a quantity where they have another. */
+bool lw_columns_contradicted(const struct lw_columns *columns, const char *line, struct lw_dialect dialect);
+
 #endif

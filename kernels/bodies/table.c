@@ -183,6 +183,19 @@ static int read_preamble(struct reader *reader)
     return result;
 }
 
+static void warn_of_possible_headers(const struct reader *reader)
+{
+    const struct lw_columns *columns = &reader->columns;
+    for (size_t i = 0; i < reader->heading_count; i++) {
+        const struct heading *heading = &reader->headings[i];
+        if (heading->words == columns->width ||
+            lw_columns_contradicted(columns, heading->text, reader->lines.dialect))
+            lw_warn("line %zu is taken for a title, and the columns for %sm x y z vx vy vz; --columns names "
+                    "others",
+                    heading->line, columns->width > LW_QUANTITIES ? "id " : "");
+    }
+}
+
 static int assume_columns(struct reader *reader, size_t width)
 {
     const struct lw_lines *lines = &reader->lines;
@@ -197,14 +210,11 @@ static int assume_columns(struct reader *reader, size_t width)
             width, COLUMNS_ADVICE,
             lines->fields.delimited ? ". Decimal commas need semicolons between values, and --decimal-comma"
                                     : "");
-    for (size_t i = 0; i < reader->heading_count; i++)
-        if (reader->headings[i].words == width)
-            lw_warn("line %zu is taken for a title, and the columns for %sm x y z vx vy vz; --columns names "
-                    "others",
-                    reader->headings[i].line, width > LW_QUANTITIES ? "id " : "");
     reader->assumed = true;
-    return lw_columns_parse(&reader->columns,
-                            width > LW_QUANTITIES ? "id,m,x,y,z,vx,vy,vz" : "m,x,y,z,vx,vy,vz");
+    const int result = lw_columns_parse(&reader->columns,
+                                        width > LW_QUANTITIES ? "id,m,x,y,z,vx,vy,vz" : "m,x,y,z,vx,vy,vz");
+    warn_of_possible_headers(reader);
+    return result;
 }
 
 /* Tabs are strict if a line above has just as many as the first row. */

@@ -22,6 +22,16 @@ load helpers
     [[ $(grep -c 'short: line 2: this row is short' <<<"$output") == 1 ]]
 }
 
+@test "a comment that may name the columns in another order gets a warning" {
+    local rows=$'1 2 3 0 0 0 1\n4 5 6 0 0 0 1'
+    run -0 laneway-nbody --steps 0 --input - <<<$'# x1 x2 x3 v1 v2 v3 mass [kg]\n'"$rows"
+    [[ $output == *"warning: line 1 is taken for a title"*--columns* ]]
+    for comment in '# m x1 x2 x3 v1 v2 v3' '# two bodies of unequal mass'; do
+        run -0 laneway-nbody --steps 0 --input - <<<"$comment"$'\n'"$rows"
+        [[ $output != *"for a title"* ]]
+    done
+}
+
 @test "an output that cannot be written is refused before the run" {
     run -1 laneway-nbody --bodies 100 --steps 1e12 --output nowhere/end
     [[ $output == *"cannot write nowhere/end"* ]]
