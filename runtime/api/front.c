@@ -325,6 +325,14 @@ static void describe(struct lw_run_status *status)
     lw_front_unlock();
 }
 
+static bool runs_callback(void)
+{
+    lw_front_lock();
+    bool runs = front.callbacks != NULL;
+    lw_front_unlock();
+    return runs;
+}
+
 static void note_cause(const struct lw_operation *operation)
 {
     struct lw_wait_event cause = LW_EVENT(WAIT, wait, 0, .start = operation->time, .end = lw_now());
@@ -373,7 +381,7 @@ static void *run_callbacks(void *unused)
 
 void lw_front_open(const struct lw_site *site, struct lw_journal *journal)
 {
-    static const struct lw_program program = {hand_back, describe};
+    static const struct lw_program program = {hand_back, describe, runs_callback};
     front.run++;
     front.thread_count = 0;
     front.submitted = front.absorbed = 0;

@@ -168,6 +168,7 @@ static void check_signals(struct lw_server *server)
 static void check_health(struct lw_server *server)
 {
     int error = lw_watchdog_check(&server->watchdog, server->engine);
+    lw_watchdog_check_standstill(&server->watchdog, server->engine, server->program->runs_callback());
     /* Where there are lanes, their client knows whether memory may yet come free. */
     if (!error && !server->own_client && lw_shortage_check(0))
         error = lw_fail(ENOMEM, "the server on %s: %s", server->site->host_name, lw_error());

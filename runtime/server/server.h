@@ -13,6 +13,7 @@ struct lw_program {
     void (*hand_back)(struct lw_operation *ended, int64_t absorbed);
     /* Fills in what the program is waiting for. */
     void (*describe)(struct lw_run_status *status);
+    bool (*runs_callback)(void);
 };
 
 struct lw_server;

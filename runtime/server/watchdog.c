@@ -56,13 +56,18 @@ static int64_t silent_since(const struct lw_watchdog *watchdog, const struct lw_
                                    : MAX(engine->status.ranks[rank].heard, watchdog->awake_since);
 }
 
+static int64_t patience(const struct lw_watchdog *watchdog)
+{
+    return watchdog->timeout ? MIN(WARNING_TIME, watchdog->timeout / 2) : WARNING_TIME;
+}
+
 int lw_watchdog_check(struct lw_watchdog *watchdog, const struct lw_engine *engine)
 {
     int64_t last_check = watchdog->checked;
     watchdog->checked = engine->now;
     if (engine->now - last_check > SUSPENSION)
         watchdog->awake_since = engine->now;
-    int64_t warning_time = watchdog->timeout ? MIN(WARNING_TIME, watchdog->timeout / 2) : WARNING_TIME;
+    int64_t warning_time = patience(watchdog);
 
     int error = 0;
     for (int rank = 1; rank < engine->cluster->rank_count && !error; rank++) {
@@ -78,6 +83,22 @@ int lw_watchdog_check(struct lw_watchdog *watchdog, const struct lw_engine *engi
         free(silence);
     }
     return error;
+}
+
+void lw_watchdog_check_standstill(struct lw_watchdog *watchdog, const struct lw_engine *engine,
+                                  bool in_callback)
+{
+    const struct lw_run_status *run = &engine->status.run;
+    if (in_callback || run->wait_reason < 0 || engine->window.tasks || engine->window.transfers)
+        watchdog->last_active = engine->now;
+    int64_t since =
+        MAX(MAX(watchdog->last_active, watchdog->awake_since), MAX(run->progress, run->wait_since));
+    if (watchdog->warned_of_standstill || engine->now - since < patience(watchdog))
+        return;
+    watchdog->warned_of_standstill = true;
+    lw_warn("the program has waited for %.1f s while nothing can run: it may have to release a handle, "
+            "notify a tag or submit a predecessor first",
+            (double)(engine->now - since) / LW_SECOND);
 }
 
 void lw_watchdog_name_missing(const struct lw_watchdog *watchdog, const struct lw_engine *engine)

@@ -2,6 +2,7 @@
 #include "tests/runtime/cases.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 static void bad_tasks(starpu_data_handle_t good)
 {
@@ -91,7 +92,32 @@ static void held_at_shutdown(const char *unused)
     SUCCEEDS(laneway_task_insert(&increment, STARPU_RW, handle, 0));
 }
 
+static void wait_while_holding(const char *unused)
+{
+    (void)unused;
+    static long value;
+    starpu_data_handle_t handle = register_long(&value);
+    SUCCEEDS(laneway_data_acquire(handle, STARPU_RW));
+    SUCCEEDS(laneway_task_insert(&increment, STARPU_RW, handle, 0));
+    laneway_task_wait_for_all();
+}
+
+static void doze(void *unused)
+{
+    (void)unused;
+    sleep(2);
+}
+
+static void long_callback(const char *unused)
+{
+    (void)unused;
+    laneway_create_callback_task(doze, NULL);
+    SUCCEEDS(laneway_task_wait_for_all());
+}
+
 const struct test_case misuse_cases[] = {{"misuse", misuse, true},
                                          {"behind-its-back", behind_its_back, false},
                                          {"held-at-shutdown", held_at_shutdown, false},
+                                         {"wait-while-holding", wait_while_holding, false},
+                                         {"long-callback", long_callback, false},
                                          {0}};

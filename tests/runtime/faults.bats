@@ -155,6 +155,17 @@ snapshot_is_kept() {
     wait "$JOB"
 }
 
+@test "a program that waits for itself is told so, and one that waits for a kernel or a callback is not" {
+    export LANEWAY_TIMEOUT=2 LANEWAY_TRACE=off
+    job_start cases wait-while-holding
+    cases long-callback 2>patient
+    cases long-task 2 2>>patient
+    eventually 40 grep -q 'warning: the program has waited .* release a handle' said
+    kill "$JOB"
+    job_fails_within 10
+    run -1 grep 'has waited' patient
+}
+
 @test "a rank with another version of the protocol is named at discovery" {
     run -1 ranks 2 cases idle : -np 1 cases later-version
     [[ $output == *"rank 2 on elsewhere has Laneway 99.0 (protocol 9999), but the server has "* ]]
