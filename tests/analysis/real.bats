@@ -64,6 +64,14 @@ has() {
     report_holds run 'any(.findings[]; .name == "oversubscribed" and (.evidence | contains("4 lanes on 1 core,")))'
 }
 
+@test "the cores of clients that divide a host add up, and those that they share count once" {
+    for clients in 2 3; do
+        env -u HWLOC_COMPONENTS HWLOC_THISSYSTEM=0 HWLOC_SYNTHETIC="core:2 pu:1" laneway-run --clients "$clients" \
+            --cpu-lanes 3 --cuda-lanes 0 --trace "run$clients" -- workload --steps 4 --width 9 --kernel 20000
+        report_holds "run$clients" "any(.findings[].evidence; contains(\"$((3 * clients)) lanes on 2 cores,\"))"
+    done
+}
+
 @test "a program that runs alone is reported and replayed" {
     LANEWAY_TRACE=run LANEWAY_CPU_LANES=1 LANEWAY_CUDA_LANES=0 workload --steps 10 --width 3
     report_holds run '.tasks == 30 and .lane_time_s.compute >= 0.059'

@@ -102,6 +102,9 @@ static void add_property(struct lw_roster *roster, const struct lw_event *event)
         (struct lw_roster_property){.key = lw_printable(lw_event_text(event, 0)),
                                     .value = lw_printable(lw_event_text(event, 1)),
                                     .rank = event->rank};
+    const struct lw_roster_property *added = &roster->properties[roster->property_count - 1];
+    if (strcmp(added->key, "cores") == 0)
+        roster->ranks[event->rank].core_list = added->value;
 }
 
 static void add_phase(struct lw_roster *roster, const struct lw_phase_event *event)

@@ -9,6 +9,7 @@
 
 struct lw_roster_rank {
     char *host_name;
+    const char *core_list; /* its property "cores", or NULL */
     int host, cores;
     bool crowded, oversubscribed;
     int64_t phase_time[LW_PHASES];

@@ -6,6 +6,7 @@
 #include "tracing/support/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double MUCH_SLOWER = 4;
 
@@ -68,6 +69,17 @@ static void check_parallelism(const struct lw_search *search, int64_t explained)
                         "state unequal tasks' flops so that placement can weigh them.");
 }
 
+/* Whether an earlier oversubscribed rank has the same cores, as when a host has more clients than cores. */
+static bool has_cores_of_earlier(const struct lw_roster *roster, int rank)
+{
+    const struct lw_roster_rank *own = &roster->ranks[rank];
+    for (const struct lw_roster_rank *other = roster->ranks; own->core_list && other < own; other++)
+        if (other->oversubscribed && other->host == own->host && other->core_list &&
+            strcmp(other->core_list, own->core_list) == 0)
+            return true;
+    return false;
+}
+
 /* Lanes that share cores stretch their kernels by about the number of lanes to a core. */
 static void check_cores(const struct lw_search *search)
 {
@@ -80,7 +92,8 @@ static void check_cores(const struct lw_search *search)
             continue;
         host = roster->ranks[rank].host;
         host_name = roster->ranks[rank].host_name;
-        cores = (int)lw_later(cores, roster->ranks[rank].cores);
+        if (!has_cores_of_earlier(roster, rank))
+            cores += roster->ranks[rank].cores;
         for (int lane = 0; lane < roster->lane_count; lane++)
             lanes += roster->lanes[lane].rank == rank;
     }
