@@ -54,7 +54,7 @@ static _Thread_local struct {
     bool runs_callbacks;
     /* What the running callback waited for. It is recorded only if the callback goes on to make a call. */
     struct lw_wait_event cause;
-    int64_t last_woken; /* the end of the last such wait that was recorded, before which no other began */
+    int64_t last_call; /* before which no such wait can have begun */
 } thread;
 
 void lw_front_lock(void)
@@ -102,8 +102,7 @@ void lw_front_hand_over(struct lw_operation *operation)
     if (thread.cause.end) {
         struct lw_wait_event cause = thread.cause;
         cause.thread = operation->thread;
-        cause.start = STARPU_MAX(cause.start, thread.last_woken);
-        thread.last_woken = cause.end;
+        cause.start = STARPU_MAX(cause.start, thread.last_call);
         thread.cause.end = 0;
         lw_front_note(&cause.header);
     }
@@ -113,7 +112,7 @@ void lw_front_hand_over(struct lw_operation *operation)
     }
     front.unfinished += counts(operation);
     front.unconcluded += operation->ending && operation->ending->conclude;
-    operation->time = lw_now();
+    operation->time = thread.last_call = lw_now();
     lw_server_hand_over(front.server, operation);
 }
 

@@ -16,6 +16,12 @@ setup() {
     cases forms
 }
 
+@test "callbacks that mark iterations leave no time to repair" {
+    ranks 2 cases marking-callbacks
+    run -0 laneway-trace check run
+    [[ $output == "100 tasks"* && $output != *repaired* ]]
+}
+
 @test "priorities order the tasks that are ready" {
     ranks 2 cases priorities
 }

@@ -103,6 +103,27 @@ static void endurance(const char *count_text)
     }
 }
 
-const struct test_case life_cases[] = {{"own-mpi", own_mpi, true},      {"no-shutdown", no_shutdown, true},
-                                       {"long-task", long_task, false}, {"idle", idle, false},
-                                       {"endurance", endurance, false}, {0}};
+static void mark_step(void *unused)
+{
+    (void)unused;
+    laneway_iteration_push(1);
+    laneway_iteration_pop();
+}
+
+static void marking_callbacks(const char *unused)
+{
+    (void)unused;
+    long value = 0;
+    starpu_data_handle_t handle = register_long(&value);
+    for (int i = 0; i < 100; i++)
+        SUCCEEDS(laneway_task_insert(&increment, STARPU_RW, handle, STARPU_CALLBACK, mark_step, 0));
+    laneway_data_unregister(handle);
+}
+
+const struct test_case life_cases[] = {{"marking-callbacks", marking_callbacks, false},
+                                       {"own-mpi", own_mpi, true},
+                                       {"no-shutdown", no_shutdown, true},
+                                       {"long-task", long_task, false},
+                                       {"idle", idle, false},
+                                       {"endurance", endurance, false},
+                                       {0}};
