@@ -12,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -26,7 +25,7 @@ struct session {
     int logs[2], backlogs[2]; /* the job's stdout and stderr: for it to write, and for us to read */
     int terminal;
     struct termios modes;
-    sigset_t awaited, usual_mask;
+    struct lw_awaited awaited;
 };
 
 bool lw_dashboard_has_terminal(void)
@@ -74,23 +73,10 @@ static void show_backlogs(const struct session *session)
     }
 }
 
-/* Neither child outlives the launcher. */
-static pid_t fork_child(const struct session *session)
-{
-    pid_t child = fork();
-    if (child < 0)
-        err(EXIT_FAILURE, "cannot start a process");
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-        sigprocmask(SIG_SETMASK, &session->usual_mask, NULL);
-    }
-    return child;
-}
-
 /* In a group of its own, mpirun gets each signal once, from us: a second makes it skip its clean-up. */
 static void start_job(struct session *session, const struct lw_job *job)
 {
-    if ((session->job = fork_child(session)))
+    if ((session->job = lw_process_fork(&session->awaited)))
         return;
     setpgid(0, 0);
     if (isatty(STDIN_FILENO))
@@ -102,7 +88,7 @@ static void start_job(struct session *session, const struct lw_job *job)
 
 static void start_viewer(struct session *session, const char *viewer, const char *directory)
 {
-    if ((session->viewer = fork_child(session)))
+    if ((session->viewer = lw_process_fork(&session->awaited)))
         return;
     dup2(session->terminal, STDIN_FILENO);
     dup2(session->terminal, STDOUT_FILENO);
@@ -131,7 +117,7 @@ static void supervise(struct session *session)
     const struct timespec pause = {.tv_nsec = 100000000};
     bool hung_up = false;
     while (session->job || session->viewer) {
-        int received = sigtimedwait(&session->awaited, NULL, &pause);
+        int received = sigtimedwait(&session->awaited.signals, NULL, &pause);
         /* A lost terminal sends SIGHUP twice: from the shell, and from the kernel. */
         if (session->job && (received == SIGINT || received == SIGTERM || (received == SIGHUP && !hung_up)))
             kill(session->job, received == SIGINT ? SIGINT : SIGTERM);
@@ -151,13 +137,7 @@ static int run_session(const struct lw_job *job, const char *viewer, const char 
     setenv("LANEWAY_TRACE", directory, 1);
     tcgetattr(session.terminal, &session.modes);
 
-    static const int signals[] = {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
-    sigemptyset(&session.awaited);
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        sigaddset(&session.awaited, signals[i]);
-    signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &session.awaited, &session.usual_mask);
-
+    session.awaited = lw_process_await((int[]){SIGHUP, SIGINT, SIGPIPE, SIGTERM, 0});
     start_job(&session, job);
     start_viewer(&session, viewer, directory);
     supervise(&session);

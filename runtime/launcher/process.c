@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -57,6 +58,30 @@ char *lw_program_find(const char *name)
     else
         lw_fail(ENOENT, "%s is not on PATH", name);
     return NULL;
+}
+
+struct lw_awaited lw_process_await(const int *signals)
+{
+    struct lw_awaited awaited;
+    sigemptyset(&awaited.signals);
+    sigaddset(&awaited.signals, SIGCHLD);
+    for (; *signals; signals++)
+        sigaddset(&awaited.signals, *signals);
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &awaited.signals, &awaited.usual_mask);
+    return awaited;
+}
+
+pid_t lw_process_fork(const struct lw_awaited *awaited)
+{
+    pid_t child = fork();
+    if (child < 0)
+        err(EXIT_FAILURE, "cannot start a process");
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        sigprocmask(SIG_SETMASK, &awaited->usual_mask, NULL);
+    }
+    return child;
 }
 
 void lw_process_become(const struct lw_words *command)

@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -55,34 +54,20 @@ static void pass_signal(int signals, pid_t mpirun)
         kill(mpirun, (int)received.ssi_signo);
 }
 
-static pid_t start(const struct lw_words *command, const struct relay *relay, const sigset_t *mask)
-{
-    pid_t child = fork();
-    if (child < 0)
-        err(EXIT_FAILURE, "cannot start a process");
-    if (child)
-        return child;
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    sigprocmask(SIG_SETMASK, mask, NULL);
-    dup2(relay->ends[1], STDERR_FILENO);
-    lw_process_become(command);
-}
-
 void lw_relay_become(const struct lw_words *mpirun)
 {
-    static const int numbers[] = {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGUSR1, SIGUSR2};
-    sigset_t awaited, usual_mask;
-    sigemptyset(&awaited);
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        sigaddset(&awaited, numbers[i]);
-    signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &awaited, &usual_mask);
-    int signals = signalfd(-1, &awaited, SFD_CLOEXEC | SFD_NONBLOCK);
+    struct lw_awaited awaited =
+        lw_process_await((int[]){SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGUSR1, SIGUSR2, 0});
+    int signals = signalfd(-1, &awaited.signals, SFD_CLOEXEC | SFD_NONBLOCK);
     if (signals < 0)
         err(EXIT_FAILURE, "cannot wait for signals");
     struct relay relay = {0};
     open_channel(&relay);
-    pid_t child = start(mpirun, &relay, &usual_mask);
+    pid_t child = lw_process_fork(&awaited);
+    if (child == 0) {
+        dup2(relay.ends[1], STDERR_FILENO);
+        lw_process_become(mpirun);
+    }
 
     /* An ssh to a lost host may hold the channel long after mpirun has ended. */
     int result = 0;
