@@ -2,6 +2,7 @@
 
 #include "tracing/journal/status.h"
 #include "tracing/support/error.h"
+#include "tracing/support/output.h"
 #include "tracing/support/time.h"
 
 #include <dirent.h>
@@ -259,13 +260,13 @@ static bool is_part_of_trace(const char *absolute_path)
            has_suffix(absolute_path, "/" LW_STATUS_FILE);
 }
 
-int lw_directory_check_output(const char *path)
+int lw_directory_open_result(struct lw_output *output, const char *path)
 {
     char *resolved = realpath(path, NULL);
     bool taken = resolved && is_part_of_trace(resolved);
     free(resolved);
     return taken ? lw_fail(EEXIST, "%s is part of a trace, which would be lost; choose another name", path)
-                 : 0;
+                 : lw_output_open(output, path);
 }
 
 bool lw_directory_lock(int journal)

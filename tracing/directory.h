@@ -25,8 +25,9 @@ char *lw_directory_of(const char *path);
  * archive's own files. errno is ENOENT if there is none. */
 char *lw_directory_anchor(const char *path);
 
-/* Fails if a result written to `path` would replace a file of a run or of any archive. */
-int lw_directory_check_output(const char *path);
+/* Like lw_output_open, but fails if the result would replace a file of a run or of any archive. */
+struct lw_output;
+int lw_directory_open_result(struct lw_output *output, const char *path);
 
 /* Marks the run as live for as long as `journal`, open for writing, stays open. False if another process has.
  */

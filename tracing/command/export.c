@@ -90,7 +90,7 @@ int lw_export_command(int argc, char **argv)
     struct request request = {.output = "-"};
     struct lw_output output;
     argp_parse(&parser, argc, argv, 0, NULL, &request);
-    if (lw_directory_check_output(request.output) < 0 || lw_output_open(&output, request.output) < 0)
+    if (lw_directory_open_result(&output, request.output) < 0)
         return lw_print_error(argv[0]);
     int result = (request.format->from_records ? export_records : export_events)(&request, output.file);
     return lw_output_close(&output, result) < 0 ? lw_print_error(argv[0]) : EXIT_SUCCESS;

@@ -253,9 +253,7 @@ int lw_plot_command(int argc, char **argv)
     struct request request = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     struct lw_output output;
-    int result = lw_directory_check_output(request.output);
-    if (result == 0)
-        result = lw_output_open(&output, request.output);
+    int result = lw_directory_open_result(&output, request.output);
     if (result == 0)
         result = lw_output_close(&output, request.kind->draw(output.file, &request));
     free(request.title);

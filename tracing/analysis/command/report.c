@@ -105,7 +105,7 @@ static void write_text(const struct lw_report *report, bool brief)
 static int write_page(const char *path, const struct lw_report *report)
 {
     struct lw_output output;
-    if (lw_directory_check_output(path) < 0 || lw_output_open(&output, path) < 0)
+    if (lw_directory_open_result(&output, path) < 0)
         return -1;
     lw_report_html(output.file, report);
     return lw_output_close(&output, 0);
