@@ -16,8 +16,7 @@ static struct totals {
 
 static struct timespec length_of(int64_t time)
 {
-    time = STARPU_MAX(0, time);
-    return (struct timespec){time / LW_SECOND, time % LW_SECOND};
+    return lw_timespec(STARPU_MAX(0, time));
 }
 
 static struct timespec date_of(int64_t time)

@@ -69,7 +69,7 @@ struct lw_client *lw_client_create(const struct lw_site *site, struct lw_doorbel
     struct lw_client *client = lw_allocate(1, sizeof *client);
     *client = (struct lw_client){.site = site, .stream = lw_stream_create(), .busy = lw_now()};
     client->transfers = (struct lw_transfers){site, doorbell, .events = &client->events};
-    client->transfers.post = lw_post_open(&site->network, lw_transfers_delivered, &client->transfers);
+    client->transfers.post = lw_post_open(&site->network, lw_transfers_delivered, NULL);
     lw_tasks_start(site, doorbell);
     lw_faults_watch(site);
     lw_idling_start(site->seating.communication_core >= 0);

@@ -22,7 +22,7 @@ void lw_transfers_order(struct lw_transfers *transfers, const struct lw_transfer
 /* Posts those whose turn has come, and says whether there were any. */
 bool lw_transfers_post(struct lw_transfers *transfers);
 
-/* For lw_post_open, with the lw_transfers as context. */
+/* For lw_post_open. It needs no context. */
 void lw_transfers_delivered(void *cookie, void *context);
 
 #endif

@@ -168,11 +168,11 @@ static void add_input(struct lw_placement *placement, const struct lw_datum *dat
     }
     int crossings = origin == pool->node ? datum->made_on != pool->kind
                                          : (datum->made_on == LW_CUDA) + (pool->kind == LW_CUDA);
-    if (crossings)
-        ready += crossings * (DEVICE_LINK.latency + time_on(&DEVICE_LINK, datum->bytes));
+    int64_t copying = crossings ? DEVICE_LINK.latency + time_on(&DEVICE_LINK, datum->bytes) : 0;
+    ready += crossings * copying;
     if (datum->made_on == LW_CUDA && pool->kind == LW_CPU) {
         inputs->gpus = placement->of_node[origin][LW_CUDA];
-        inputs->copying += DEVICE_LINK.latency + time_on(&DEVICE_LINK, datum->bytes);
+        inputs->copying += copying;
     }
     inputs->ready = MAX(inputs->ready, ready);
 }
