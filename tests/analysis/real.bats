@@ -75,6 +75,7 @@ has() {
 @test "a program that runs alone is reported and replayed" {
     LANEWAY_TRACE=run LANEWAY_CPU_LANES=1 LANEWAY_CUDA_LANES=0 workload --steps 10 --width 3
     report_holds run '.tasks == 30 and .lane_time_s.compute >= 0.059'
+    report_holds run '.critical_path_s.compute >= 0.03'
     laneway-trace whatif --json --speedup 2 run | holds '.replayed_s - .predictions[0].makespan_s >= 0.01'
     run -1 laneway-trace whatif --clients 2 run
     said "ran without clients"

@@ -117,11 +117,14 @@ static void retire(struct lw_accounting *accounting, struct end *end, struct lw_
     lw_table_remove(&accounting->transfers, transfer);
 }
 
-/* A small message leaves whether or not its receive is posted, and then the sender waits for nothing. */
+/* A small message leaves whether or not its receive is posted, and then the sender waits for nothing. The
+ * program and the server's own lanes count as one replica, so there the receiver would wait for this very
+ * send. */
 static bool waited_for_receiver(const struct end *end)
 {
     const struct lw_open_transfer *transfer = end->transfer;
-    return transfer->receive.posted > transfer->send.posted && transfer->receive.posted <= end->done;
+    return transfer->event.source != transfer->event.destination &&
+           transfer->receive.posted > transfer->send.posted && transfer->receive.posted <= end->done;
 }
 
 static void settle(struct lw_job *job, void *context)
