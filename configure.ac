@@ -56,6 +56,7 @@ AM_CONDITIONAL([CAN_PRELOAD], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([HAVE_SCOTCH], [test "$have_scotch" = yes])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 AM_CONDITIONAL([HAVE_CUDA], [test $have_cuda = yes])
+AM_CONDITIONAL([HAVE_CUPTI], [test "$have_cupti" = yes])
 
 AC_CONFIG_FILES([Makefile runtime/laneway.pc runtime/laneway-starpu.pc])
 AC_OUTPUT

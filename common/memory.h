@@ -24,4 +24,17 @@ static inline void lw_prefetch(const void *start, size_t size)
         __builtin_prefetch((const char *)start + offset);
 }
 
+/* The same for bytes that are about to be written, which another core must then give up. GCC knows the
+ * instruction only if it may assume a recent processor, but older ones ignore it. */
+static inline void lw_prefetch_to_write(const void *start, size_t size)
+{
+    const size_t cache_line = 64;
+    for (size_t offset = 0; offset < size; offset += cache_line)
+#ifdef __x86_64__
+        __asm__("prefetchw (%0)" : : "r"((const char *)start + offset));
+#else
+        __builtin_prefetch((const char *)start + offset, 1);
+#endif
+}
+
 #endif

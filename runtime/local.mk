@@ -2,17 +2,28 @@
 noinst_LTLIBRARIES += runtime/libruntime.la
 runtime_libruntime_la_SOURCES = \
 	runtime/client/client.c runtime/client/client.h \
+	runtime/client/executor/actions.c runtime/client/executor/actions.h \
 	runtime/client/executor/blocks.c runtime/client/executor/blocks.h \
 	runtime/client/executor/calls.c runtime/client/executor/calls.h \
-	runtime/client/executor/early_send.c runtime/client/executor/early_send.h \
+	runtime/client/executor/carriers.c runtime/client/executor/carriers.h \
+	runtime/client/executor/codelets.c runtime/client/executor/codelets.h \
+	runtime/client/executor/cpu_lists.c runtime/client/executor/cpu_lists.h \
+	runtime/client/executor/cuda_carriers.c runtime/client/executor/cuda_carriers.h \
+	runtime/client/executor/cuda_lists.c runtime/client/executor/cuda_lists.h \
 	runtime/client/executor/executor.c runtime/client/executor/executor.h \
 	runtime/client/executor/faults.c runtime/client/executor/faults.h \
+	runtime/client/executor/gpu_room.c runtime/client/executor/gpu_room.h \
+	runtime/client/executor/holds.c runtime/client/executor/holds.h \
 	runtime/client/executor/idling.c runtime/client/executor/idling.h \
+	runtime/client/executor/kernels.c runtime/client/executor/kernels.h \
+	runtime/client/executor/launches.c runtime/client/executor/launches.h \
+	runtime/client/executor/read_backs.c runtime/client/executor/read_backs.h \
+	runtime/client/executor/ready_list.c runtime/client/executor/ready_list.h \
 	runtime/client/executor/replicas.c runtime/client/executor/replicas.h \
 	runtime/client/executor/running_task.h \
+	runtime/client/executor/scheduling.c runtime/client/executor/scheduling.h \
 	runtime/client/executor/tasks.c runtime/client/executor/tasks.h \
 	runtime/client/executor/throttle.c runtime/client/executor/throttle.h \
-	runtime/client/executor/gpu_room.c runtime/client/executor/gpu_room.h \
 	runtime/client/executor/transfers.c runtime/client/executor/transfers.h \
 	runtime/client/heartbeat.c runtime/client/heartbeat.h \
 	runtime/client/memory_gauge.c runtime/client/memory_gauge.h \
@@ -85,6 +96,7 @@ runtime_libruntime_la_SOURCES = \
 	runtime/server/engine/stores.c runtime/server/engine/stores.h \
 	runtime/server/engine/syncs.c runtime/server/engine/syncs.h \
 	runtime/server/engine/window.c runtime/server/engine/window.h \
+	runtime/server/inbox.c runtime/server/inbox.h \
 	runtime/server/monitoring/clock_sync.c runtime/server/monitoring/clock_sync.h \
 	runtime/server/monitoring/recorder.c runtime/server/monitoring/recorder.h \
 	runtime/server/monitoring/trace.c runtime/server/monitoring/trace.h \
@@ -116,7 +128,13 @@ runtime_libruntime_la_SOURCES = \
 	runtime/transport/transfer.h \
 	runtime/transport/transport.c runtime/transport/transport.h
 if HAVE_CUDA
-runtime_libruntime_la_SOURCES += runtime/starpu/cuda_copies.c runtime/starpu/cuda_devices.c runtime/starpu/cuda_timing.c
+runtime_libruntime_la_SOURCES += runtime/starpu/cuda_copies.c runtime/starpu/cuda_devices.c \
+	runtime/starpu/cuda_spans.c runtime/starpu/cuda_timing.c runtime/starpu/cuda_timing.h runtime/starpu/kernel_watch.h
+if HAVE_CUPTI
+runtime_libruntime_la_SOURCES += runtime/starpu/kernel_watch.c
+else
+runtime_libruntime_la_SOURCES += runtime/starpu/kernel_watch_absent.c
+endif
 else
 runtime_libruntime_la_SOURCES += runtime/starpu/cuda_absent.c
 endif

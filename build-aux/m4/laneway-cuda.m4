@@ -19,6 +19,7 @@ AC_DEFUN([LANEWAY_CUDA_TOOLKIT], [
   CUDA_CFLAGS=-I$cuda_root/include
   CUDA_LIBS="-L$cuda_root/lib -lcudart -lstdc++"
   LANEWAY_ADOPT_FLAGS([CUDA])
+  LANEWAY_CUPTI
 
   known=$("$NVCC" --list-gpu-arch | sed s/compute_//)
   AS_IF([test -z "$with_cuda_arch"],
@@ -34,5 +35,15 @@ AC_DEFUN([LANEWAY_CUDA_TOOLKIT], [
   AC_DEFINE([HAVE_CUDA], [1], [Define if StarPU has CUDA workers.])
   CUDA_VERSION=$("$NVCC" --version | sed -n 's/.*release \(@<:@0-9.@:>@*\).*/\1/p')
   AC_SUBST([CUDA_VERSION])
-  cuda_summary="$CUDA_VERSION in $cuda_root, for $with_cuda_arch and PTX"
+  cuda_summary="$CUDA_VERSION in $cuda_root, for $with_cuda_arch and PTX; CUPTI: $have_cupti"
+])
+
+# LANEWAY_CUPTI: only the headers are needed, since the library is loaded at run time. Some toolkits keep them apart.
+AC_DEFUN([LANEWAY_CUPTI], [
+  AS_IF([test -e "$cuda_root/../../extras/CUPTI/include/cupti.h"],
+    [CUDA_CFLAGS="$CUDA_CFLAGS -isystem $cuda_root/../../extras/CUPTI/include"])
+  saved_CPPFLAGS=$CPPFLAGS
+  CPPFLAGS="$CPPFLAGS $CUDA_CFLAGS"
+  AC_CHECK_TYPE([CUpti_ActivityKernel9], [have_cupti=yes], [have_cupti=no], [[#include <cupti.h>]])
+  CPPFLAGS=$saved_CPPFLAGS
 ])

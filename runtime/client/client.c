@@ -26,6 +26,8 @@ enum {
     FULL_REPORT = 32768
 };
 
+/* A turn replays commands for only so long, so that no transfer has to wait for a whole batch. */
+static const int64_t REPLAY_TIME = LW_MICROSECOND;
 /* While it has work, a client reports at most once in the shorter interval. It uses the longer one while it
  * still has more than three tasks to run for each one that is waiting to be reported. */
 static const int64_t REPORT_INTERVAL = 200 * LW_MICROSECOND;
@@ -191,8 +193,7 @@ static void close_batch(struct lw_client *client, struct batch *batch)
     free(batch);
 }
 
-/* Replays only one command in a turn, so that no transfer has to wait for a whole batch to be replayed. */
-static bool replay(struct lw_client *client)
+static bool replay_one(struct lw_client *client)
 {
     struct batch *batch = client->batches;
     if (!batch)
@@ -210,6 +211,17 @@ static bool replay(struct lw_client *client)
     }
     carry_out(client, &client->command, &batch->event);
     return !client->must_retry;
+}
+
+static bool replay(struct lw_client *client)
+{
+    if (!client->batches)
+        return false;
+    int64_t start = lw_now();
+    bool worked = replay_one(client);
+    for (bool more = worked; more && lw_now() - start < REPLAY_TIME;)
+        more = replay_one(client);
+    return worked;
 }
 
 /* How long the communication thread may sleep while all lanes are busy. A lane that ends a task wakes it, and
@@ -283,7 +295,8 @@ static void keep_server_informed(struct lw_client *client, bool idle, int64_t no
     size_t size = client->events.size;
     bool pressing = 3 * client->unreported >= client->tasks;
     /* While bulk data streams in, the tasks that are left may only be waiting for it. */
-    bool may_be_idle = idle || (client->unreported && lw_transport_is_streaming(client->transport, now));
+    bool may_be_idle = idle || (client->unreported && ((!client->tasks && !client->batches) ||
+                                                       lw_transport_is_streaming(client->transport, now)));
     if (size && (may_be_idle || size >= FULL_REPORT ||
                  now - client->reported >= (pressing ? REPORT_INTERVAL : LONG_REPORT_INTERVAL)))
         report(client, now);
@@ -307,15 +320,16 @@ struct lw_pace_activity lw_client_turn(struct lw_client *client, struct lw_stall
         return (struct lw_pace_activity){0};
     size_t first_event = client->events.size;
     bool has_transfers = lw_executor_has_transfers(client->executor);
-    bool worked = lw_executor_start_transfers(client->executor);
-    worked |= lw_transport_progress(client->transport, client->batches && !client->must_retry);
+    bool has_commands = client->batches && !client->must_retry;
+    bool worked = lw_executor_advance(client->executor, has_commands);
+    worked |= lw_transport_progress(client->transport, has_commands);
     lw_stalls_note_work(stalls, has_transfers);
     worked |= lw_pager_turn(client->transport);
     int ended = lw_executor_collect(client->executor);
     client->tasks -= ended;
     client->unreported += ended;
     worked |= ended > 0;
-    if (!client->batches || client->must_retry || ++client->turns % TURNS_PER_PROBE == 0) {
+    if (!has_commands || ++client->turns % TURNS_PER_PROBE == 0) {
         lw_stalls_note_work(stalls, false);
         worked |= receive_batch(client);
         /* Any call of MPI may move a transfer on. */

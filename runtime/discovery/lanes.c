@@ -127,6 +127,7 @@ int lw_lanes_start(struct lw_site *site, const struct lw_roster *roster, const s
     int error = lw_starpu_configure(&own, conf, rank == 0);
     if (error)
         return error;
+    site->names_scheduler = lw_starpu_names_scheduler(&own);
     int cuda_wanted =
         wanted_lanes(&claim, site->settings.cuda_lanes, own.ncuda, "LANEWAY_CUDA_LANES", "StarPU's ncuda");
     int cpu_wanted =

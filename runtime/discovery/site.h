@@ -32,6 +32,7 @@ struct lw_site {
     int arena;                     /* a descriptor of the server's, on a client that may map it; or -1 */
     bool stages_within_host;       /* its MPI takes GPU memory, but has proved slow with it there */
     bool leads_host;               /* it is the lowest rank there */
+    bool names_scheduler;          /* the program or the user has chosen one of StarPU's */
     bool starpu_started;
     struct lw_cluster *cluster; /* on the server */
 };

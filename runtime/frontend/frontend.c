@@ -84,7 +84,8 @@ struct lw_frontend *lw_frontend_open(const struct lw_site *site, struct lw_journ
         .writes_back = site->settings.write_back,
         .has_own_lanes = own_lanes > 0,
         .is_traced = journal != NULL,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
+        /* The server's thread takes it often and briefly, and had better spin for it than sleep. */
+        .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
         .waits = {.few_tasks = program_has_core ? LAST_TASKS_PER_LANE * site->cluster->lane_count : -1,
                   .set_up = PTHREAD_MUTEX_INITIALIZER},
         .callbacks.wake = PTHREAD_COND_INITIALIZER,
@@ -133,6 +134,7 @@ void lw_frontend_close(struct lw_frontend *frontend)
     lw_table_free(&frontend->early_names);
     lw_codelets_clear(frontend);
     lw_properties_clear(frontend);
+    lw_operations_clear();
     pthread_key_delete(frontend->threads.key);
     free(frontend->lane_totals);
     free(frontend->pending_error.text);

@@ -6,6 +6,7 @@ runtime_frontend_libfrontend_la_SOURCES = \
 	runtime/frontend/core/errors.c runtime/frontend/core/errors.h \
 	runtime/frontend/core/handover.c runtime/frontend/core/handover.h \
 	runtime/frontend/core/iterations.c runtime/frontend/core/iterations.h \
+	runtime/frontend/core/operations.c runtime/frontend/core/operations.h \
 	runtime/frontend/core/profiling.c runtime/frontend/core/profiling.h \
 	runtime/frontend/core/sites.c runtime/frontend/core/sites.h \
 	runtime/frontend/core/task_names.c runtime/frontend/core/task_names.h \

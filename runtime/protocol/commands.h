@@ -51,7 +51,9 @@ struct lw_run {
 
 enum {
     /* In place of a `gpu_worker`, for a client that passes on what it has received. */
-    LW_WHERE_RECEIVED = 511
+    LW_WHERE_RECEIVED = 511,
+    /* A CUDA lane can send so many bytes from the midst of its kernels, unless they are in place. */
+    LW_LARGEST_READ_BACK = 16384
 };
 
 struct lw_transfer_order {

@@ -4,7 +4,6 @@
 #define LANEWAY_SERVER_OPERATION_H
 
 #include "common/memory.h"
-#include "common/queue.h"
 #include "runtime/protocol/commands.h"
 #include "runtime/server/datum.h"
 
@@ -104,9 +103,9 @@ struct lw_sync {
 };
 
 struct lw_operation {
-    struct lw_queue_node node;
     enum lw_operation_type type;
-    bool is_counted; /* the front end's own, as is `completion` */
+    bool is_counted; /* the front end's own, as are `size_class` and `completion` */
+    unsigned char size_class;
     int thread;
     int64_t time;
     struct lw_completion *completion;
@@ -136,11 +135,15 @@ struct lw_operation {
     struct lw_use uses[];
 };
 
+/* With a typical task's uses and buffers. */
+#define LW_TYPICAL_OPERATION_SIZE                                                                            \
+    (sizeof(struct lw_operation) + 4 * (sizeof(struct lw_use) + sizeof(struct lw_buffer)))
+
 /* Thousands of operations wait at a time, so one whose turn comes has left the processor's cache. This asks
- * for all of it at once, with a typical task's uses and buffers, which would otherwise miss line by line. */
+ * for all of it at once, which would otherwise miss line by line. */
 static inline void lw_operation_prefetch(const struct lw_operation *operation)
 {
-    lw_prefetch(operation, sizeof *operation + 4 * (sizeof(struct lw_use) + sizeof(struct lw_buffer)));
+    lw_prefetch(operation, LW_TYPICAL_OPERATION_SIZE);
 }
 
 #endif

@@ -9,6 +9,7 @@
 #include "runtime/client/client.h"
 #include "runtime/process/stalls.h"
 #include "runtime/server/engine/engine.h"
+#include "runtime/server/inbox.h"
 #include "runtime/server/monitoring/clock_sync.h"
 #include "runtime/server/monitoring/recorder.h"
 #include "runtime/server/monitoring/watchdog.h"
@@ -36,7 +37,7 @@ static const int64_t LONG_WAIT = 500 * LW_MILLISECOND;
 static const int64_t IDLE_ADVANCE_INTERVAL = 200 * LW_MICROSECOND;
 
 struct lw_server {
-    struct lw_queue operations;
+    struct lw_inbox inbox;
     struct lw_wakeup wakeup;
     char apart[64]; /* the program's threads write the members above, and only those */
 
@@ -44,7 +45,6 @@ struct lw_server {
     struct lw_program program;
     struct lw_program_state program_state;
     pthread_t thread;
-    struct lw_queue_node *collected;
     struct lw_engine *engine;
     struct lw_transport *transport;
     struct lw_page_server *pages;
@@ -130,12 +130,9 @@ static bool hear_reports(struct lw_server *server)
 
 static bool take_operations(struct lw_server *server)
 {
-    if (!server->collected)
-        server->collected = lw_queue_take_all(&server->operations);
     int count = 0;
-    for (; server->collected && count < OPERATIONS_PER_TURN; count++) {
-        struct lw_operation *operation = (struct lw_operation *)server->collected;
-        server->collected = operation->node.next;
+    for (struct lw_operation *operation;
+         count < OPERATIONS_PER_TURN && (operation = lw_inbox_take(&server->inbox)); count++) {
         if (operation->type == LW_OPERATION_STOP) {
             server->stopped = operation->time;
             lw_clock_sync_last_round(server->clock_sync);
@@ -252,14 +249,13 @@ static void reassure_clients(struct lw_server *server)
 static void check_for_pause(struct lw_server *server)
 {
     struct lw_engine *engine = server->engine;
-    if (!lw_placement_awaits_tasks(engine->window.placement) || server->collected ||
+    if (!lw_placement_awaits_tasks(engine->window.placement) || !lw_inbox_is_empty(&server->inbox) ||
         engine->now - server->asked < IDLE_ADVANCE_INTERVAL)
         return;
     server->asked = engine->now;
     struct lw_run_status status = {0};
     server->program.describe(server->program.context, &status);
-    server->collected = lw_queue_take_all(&server->operations);
-    if (status.wait_reason >= 0 && !server->collected)
+    if (status.wait_reason >= 0 && lw_inbox_is_empty(&server->inbox))
         lw_placement_note_pause(engine->window.placement);
 }
 
@@ -269,7 +265,8 @@ static struct lw_pace_activity turn(struct lw_server *server)
     int64_t start = lw_now();
     size_t first_event = engine->events.size;
     server->is_copying = lw_transport_busy(server->transport) && engine->window.transfers;
-    bool worked = lw_transport_progress(server->transport, server->collected || server->unfinished);
+    bool worked =
+        lw_transport_progress(server->transport, server->unfinished || !lw_inbox_is_empty(&server->inbox));
     worked |= hear_reports(server);
     check_for_pause(server);
     worked |= take_operations(server);
@@ -341,6 +338,7 @@ struct lw_server *lw_server_start(const struct lw_site *site, struct lw_journal 
     const struct lw_cluster *cluster = site->cluster;
     struct lw_engine *engine = lw_engine_create(cluster, site->settings.window);
     *server = (struct lw_server){.site = site, .program = program, .engine = engine};
+    lw_inbox_open(&server->inbox);
     server->transport = lw_transport_open(&site->network, site->binding.lanes[LW_CUDA] > 0, &server->wakeup);
     server->recorder = (struct lw_recorder){.journal = journal, .origin = site->started};
     server->pages = lw_page_server_create(site, engine, server->transport);
@@ -364,7 +362,7 @@ struct lw_server *lw_server_start(const struct lw_site *site, struct lw_journal 
 void lw_server_hand_over(struct lw_server *server, struct lw_operation *operation)
 {
     bool can_wait = operation->type == LW_OPERATION_NOTE;
-    lw_queue_push(&server->operations, &operation->node);
+    lw_inbox_add(&server->inbox, operation);
     if (!can_wait)
         lw_wakeup_signal(&server->wakeup, 1);
 }
@@ -384,5 +382,6 @@ void lw_server_stop(struct lw_server *server)
     lw_page_server_destroy(server->pages);
     lw_transport_close(server->transport);
     lw_engine_destroy(server->engine);
+    lw_inbox_close(&server->inbox);
     free(server);
 }

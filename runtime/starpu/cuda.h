@@ -1,7 +1,7 @@
 /* All that needs CUDA. A build without it has the same calls, and no GPUs.
  *
- * Kernels and copies are timed by CUDA events, and put on the host's clock through an anchor: an event whose
- * host time is known, renewed several times a second. */
+ * Copies, and most kernels, are timed by CUDA events. Those are put on the host's clock through an anchor: an
+ * event whose host time is known, renewed several times a second. */
 #ifndef LANEWAY_STARPU_CUDA_H
 #define LANEWAY_STARPU_CUDA_H
 
@@ -58,7 +58,7 @@ void lw_cuda_copy_now(int ordinal, void *to, const void *from, size_t size);
 /* Frees the streams of those copies. */
 void lw_cuda_stop_copying(void);
 
-/* The stretch of a GPU's time between two events. */
+/* The stretch of a GPU's time that one task or one read-back takes. */
 struct lw_span;
 
 /* What a copy moves. */
@@ -79,13 +79,32 @@ void lw_cuda_stop_timing(void);
 /* Copy methods that time themselves, for replicas. */
 const struct starpu_data_copy_methods *lw_cuda_copy_methods(void);
 
-/* On a CUDA lane's thread: around a kernel function, and then once its kernels have ended. */
-struct lw_span *lw_cuda_begin_span(void);
+/* Call these two within those above. The first says whether a span can follow another, which takes CUPTI. It
+ * claims that only if spans `may_follow`. */
+bool lw_cuda_start_spans(bool may_follow);
+void lw_cuda_stop_spans(void);
+
+enum lw_span_state {
+    LW_SPAN_RUNNING,
+    LW_SPAN_ENDED,
+    LW_SPAN_FAILED
+};
+
+/* The calls for spans are for a CUDA lane's thread, which settles them in the order in which they began.
+ *
+ * These two go around a task's function. If it `follows`, the task may depend on those whose spans are not
+ * settled. One of many is timed in a way that costs the GPU less, but whose result takes longer to come. */
+struct lw_span *lw_cuda_begin_span(bool follows, bool is_one_of_many);
 void lw_cuda_end_span(struct lw_span *span);
-/* Waits for the span to end, and returns its duration. */
+enum lw_span_state lw_cuda_span_state(struct lw_span *span);
+/* Waits for a span that is on its own to end, and returns its duration. */
 int64_t lw_cuda_await_span(struct lw_span *span);
-/* Gives the span's times on the host's clock, and frees it. */
+/* Gives the times, on the host's clock, of a span whose work has ended, and frees it. */
 void lw_cuda_settle_span(struct lw_span *span, int64_t *start, int64_t *end);
+
+/* Queues a copy to pinned memory behind the lane's kernels. Settling it records a COPY event. */
+struct lw_span *lw_cuda_read_back(void *to, const void *from, size_t size);
+void lw_cuda_settle_read_back(struct lw_span *span, struct lw_copied copied);
 
 /* Records a COPY event for each copy that has ended. Any thread may call it. */
 void lw_cuda_settle_copies(void);

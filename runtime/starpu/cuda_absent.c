@@ -38,7 +38,12 @@ void lw_cuda_stop_copying(void) { abort(); }
 void lw_cuda_start_timing(const struct lw_timing_setup *setup) { abort(); }
 void lw_cuda_stop_timing(void) { abort(); }
 const struct starpu_data_copy_methods *lw_cuda_copy_methods(void) { abort(); }
-struct lw_span *lw_cuda_begin_span(void) { abort(); }
+bool lw_cuda_start_spans(bool may_follow) { abort(); }
+void lw_cuda_stop_spans(void) { abort(); }
+struct lw_span *lw_cuda_begin_span(bool follows, bool is_one_of_many) { abort(); }
+enum lw_span_state lw_cuda_span_state(struct lw_span *span) { abort(); }
+struct lw_span *lw_cuda_read_back(void *to, const void *from, size_t size) { abort(); }
+void lw_cuda_settle_read_back(struct lw_span *span, struct lw_copied copied) { abort(); }
 void lw_cuda_end_span(struct lw_span *span) { abort(); }
 int64_t lw_cuda_await_span(struct lw_span *span) { abort(); }
 void lw_cuda_settle_span(struct lw_span *span, int64_t *start, int64_t *end) { abort(); }

@@ -1,11 +1,10 @@
-#include "runtime/starpu/cuda.h"
+#include "runtime/starpu/cuda_timing.h"
 
 #include "common/memory.h"
 #include "common/time.h"
 #include "runtime/starpu/layouts.h"
 #include "runtime/starpu/versions.h"
 
-#include <cuda_runtime_api.h>
 #include <errno.h>
 #include <pthread.h>
 #include <starpu.h>
@@ -25,12 +24,11 @@ enum {
     QUEUES = FIRST_PEER_QUEUE + STARPU_MAXCUDADEVS
 };
 
-struct lw_span {
+struct copy_span {
     cudaEvent_t start, end;
-    struct gpu *gpu;
     struct lw_copy_event copy;
     int queue; /* copies of one queue end in order */
-    struct lw_span *prev, *next;
+    struct copy_span *prev, *next;
 };
 
 struct gpu {
@@ -39,7 +37,7 @@ struct gpu {
     cudaStream_t anchor_stream;
     cudaEvent_t anchor, next_anchor;
     int64_t anchored, tried;
-    struct lw_span *spare, *copies;
+    struct copy_span *spare, *copies;
     int64_t copied_until[LW_TO_HOST + 1];
     atomic_bool copying;
 };
@@ -80,7 +78,7 @@ static void renew_anchor(struct gpu *gpu, int64_t patience)
                     .header);
 }
 
-static int64_t between(cudaEvent_t start, cudaEvent_t end)
+int64_t lw_cuda_timing_between(cudaEvent_t start, cudaEvent_t end)
 {
     float milliseconds = 0;
     cudaEventElapsedTime(&milliseconds, start, end);
@@ -106,8 +104,8 @@ static void stop_on_lane(void *unused)
     (void)unused;
     struct gpu *gpu = &timing.gpus[starpu_worker_get_id()];
     DL_CONCAT(gpu->spare, gpu->copies);
-    struct lw_span *span;
-    struct lw_span *next;
+    struct copy_span *span;
+    struct copy_span *next;
     DL_FOREACH_SAFE (gpu->spare, span, next) {
         cudaEventDestroy(span->start);
         cudaEventDestroy(span->end);
@@ -135,18 +133,34 @@ void lw_cuda_stop_timing(void)
     free(timing.gpus);
 }
 
-static struct lw_span *begin_span(struct gpu *gpu, cudaStream_t stream)
+void lw_cuda_timing_keep_anchor(int worker)
 {
+    struct gpu *gpu = &timing.gpus[worker];
     pthread_mutex_lock(&gpu->lock);
     if (lw_now() - gpu->tried > ANCHOR_LIFE)
         renew_anchor(gpu, ANCHOR_PATIENCE);
-    struct lw_span *span = gpu->spare;
+    pthread_mutex_unlock(&gpu->lock);
+}
+
+int64_t lw_cuda_timing_time_of(int worker, cudaEvent_t event)
+{
+    struct gpu *gpu = &timing.gpus[worker];
+    pthread_mutex_lock(&gpu->lock);
+    int64_t time = gpu->anchored + lw_cuda_timing_between(gpu->anchor, event);
+    pthread_mutex_unlock(&gpu->lock);
+    return time;
+}
+
+static struct copy_span *begin_span(struct gpu *gpu, cudaStream_t stream)
+{
+    lw_cuda_timing_keep_anchor((int)(gpu - timing.gpus));
+    pthread_mutex_lock(&gpu->lock);
+    struct copy_span *span = gpu->spare;
     if (span)
         DL_DELETE(gpu->spare, span);
     pthread_mutex_unlock(&gpu->lock);
     if (!span) {
         span = lw_allocate(1, sizeof *span);
-        span->gpu = gpu;
         cudaEventCreate(&span->start);
         cudaEventCreate(&span->end);
     }
@@ -154,36 +168,10 @@ static struct lw_span *begin_span(struct gpu *gpu, cudaStream_t stream)
     return span;
 }
 
-static void read_times(const struct lw_span *span, int64_t *start, int64_t *end)
+static void read_times(const struct gpu *gpu, struct copy_span *span)
 {
-    const struct gpu *gpu = span->gpu;
-    *start = gpu->anchored + between(gpu->anchor, span->start);
-    *end = *start + between(span->start, span->end);
-}
-
-struct lw_span *lw_cuda_begin_span(void)
-{
-    return begin_span(&timing.gpus[starpu_worker_get_id()], starpu_cuda_get_local_stream());
-}
-
-void lw_cuda_end_span(struct lw_span *span)
-{
-    cudaEventRecord(span->end, starpu_cuda_get_local_stream());
-}
-
-int64_t lw_cuda_await_span(struct lw_span *span)
-{
-    cudaEventSynchronize(span->end);
-    return between(span->start, span->end);
-}
-
-void lw_cuda_settle_span(struct lw_span *span, int64_t *start, int64_t *end)
-{
-    struct gpu *gpu = span->gpu;
-    pthread_mutex_lock(&gpu->lock);
-    read_times(span, start, end);
-    DL_PREPEND(gpu->spare, span);
-    pthread_mutex_unlock(&gpu->lock);
+    span->copy.start = gpu->anchored + lw_cuda_timing_between(gpu->anchor, span->start);
+    span->copy.end = span->copy.start + lw_cuda_timing_between(span->start, span->end);
 }
 
 static struct gpu *gpu_of_node(unsigned node)
@@ -240,7 +228,7 @@ static int copy(void *from, unsigned from_node, void *to, unsigned to_node, cuda
     int current = lw_cuda_current();
     if (current != gpu->ordinal)
         cudaSetDevice(gpu->ordinal);
-    struct lw_span *span = begin_span(gpu, stream);
+    struct copy_span *span = begin_span(gpu, stream);
     copy_pieces(to, to_node, from, from_node, stream);
     cudaEventRecord(span->end, stream);
     if (current != gpu->ordinal)
@@ -266,24 +254,24 @@ const struct starpu_data_copy_methods *lw_cuda_copy_methods(void)
     return &methods;
 }
 
-static int by_end(const struct lw_span *one, const struct lw_span *other)
+static int by_end(const struct copy_span *one, const struct copy_span *other)
 {
     return (one->copy.end > other->copy.end) - (one->copy.end < other->copy.end);
 }
 
-static struct lw_span *take_ended_copies(struct gpu *gpu)
+static struct copy_span *take_ended_copies(struct gpu *gpu)
 {
     bool under_way[QUEUES] = {false};
-    struct lw_span *ended = NULL;
-    struct lw_span *span;
-    struct lw_span *next;
+    struct copy_span *ended = NULL;
+    struct copy_span *span;
+    struct copy_span *next;
     DL_FOREACH_SAFE (gpu->copies, span, next) {
         bool *blocked = &under_way[span->queue];
         *blocked = *blocked || cudaEventQuery(span->end) != cudaSuccess;
         if (*blocked)
             continue;
         DL_DELETE(gpu->copies, span);
-        read_times(span, &span->copy.start, &span->copy.end);
+        read_times(gpu, span);
         DL_APPEND(ended, span);
     }
     DL_SORT(ended, by_end);
@@ -292,17 +280,31 @@ static struct lw_span *take_ended_copies(struct gpu *gpu)
 
 /* The trace has one row for all copies to a GPU. Where copies from several sources overlap, each is recorded
  * from the end of the one before. */
+static void record_copy(struct gpu *gpu, struct lw_copy_event *copy)
+{
+    int64_t *until = &gpu->copied_until[copy->direction];
+    copy->start = MAX(copy->start, *until);
+    copy->end = *until = MAX(copy->end, copy->start);
+    record(&copy->header);
+}
+
+void lw_cuda_timing_record_read_back(int worker, struct lw_copied copied, int64_t start, int64_t end)
+{
+    struct gpu *gpu = &timing.gpus[worker];
+    pthread_mutex_lock(&gpu->lock);
+    record_copy(gpu,
+                &LW_EVENT(COPY, copy, timing.setup.rank, .start = start, .end = end, .handle = copied.handle,
+                          .bytes = copied.bytes, .device = gpu->device, .direction = LW_TO_HOST));
+    pthread_mutex_unlock(&gpu->lock);
+}
+
 static void settle_copies_of(struct gpu *gpu)
 {
     pthread_mutex_lock(&gpu->lock);
-    struct lw_span *ended = take_ended_copies(gpu);
-    struct lw_span *span;
-    DL_FOREACH (ended, span) {
-        int64_t *until = &gpu->copied_until[span->copy.direction];
-        span->copy.start = MAX(span->copy.start, *until);
-        span->copy.end = *until = MAX(span->copy.end, span->copy.start);
-        record(&span->copy.header);
-    }
+    struct copy_span *ended = take_ended_copies(gpu);
+    struct copy_span *span;
+    DL_FOREACH (ended, span)
+        record_copy(gpu, &span->copy);
     DL_CONCAT(gpu->spare, ended);
     gpu->copying = gpu->copies != NULL;
     pthread_mutex_unlock(&gpu->lock);

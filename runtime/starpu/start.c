@@ -67,6 +67,13 @@ int lw_starpu_configure(struct starpu_conf *own, const struct starpu_conf *conf,
     return 0;
 }
 
+bool lw_starpu_names_scheduler(const struct starpu_conf *own)
+{
+    const char *variable = getenv("STARPU_SCHED");
+    return own->sched_policy || (own->sched_policy_name && *own->sched_policy_name) ||
+           (variable && *variable);
+}
+
 /* StarPU has hwloc scan every device, which ranks cannot do at the same time, though only GPU workers need
  * it. It also has hwloc run on every core in turn, and wait for each one on which another rank's lane
  * spins. */

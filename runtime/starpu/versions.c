@@ -115,11 +115,15 @@ void *lw_starpu_take_result(struct starpu_task *task, size_t *size)
 {
 #if IS_1_4
     if (task->cl_ret) {
-        /* Only the copy goes to the server, so StarPU is told to free the original, unless that is static
-         * data of a module. */
-        task->cl_ret_free = !dladdr(task->cl_ret, &(Dl_info){0});
         *size = task->cl_ret_size;
-        return memcpy(lw_resize(NULL, *size, 1), task->cl_ret, *size);
+        void *copy = memcpy(lw_resize(NULL, *size, 1), task->cl_ret, *size);
+        /* Only the copy goes to the server, so the original is freed, unless it is static data of a module.
+         */
+        if (!dladdr(task->cl_ret, &(Dl_info){0}))
+            free(task->cl_ret);
+        task->cl_ret = NULL;
+        task->cl_ret_size = 0;
+        return copy;
     }
 #endif
     (void)task, (void)size;

@@ -34,8 +34,8 @@ struct lw_callbacks {
 
 struct lw_callbacks lw_starpu_callbacks(const struct starpu_task *task);
 
-/* A copy of what the kernel returned, or NULL; and the same given to the program's task, which then owns it.
- */
+/* What the kernel returned, or NULL, which the task then no longer has; and the same given to the program's
+ * task, which then owns it. */
 void *lw_starpu_take_result(struct starpu_task *task, size_t *size);
 void lw_starpu_give_result(struct starpu_task *task, void *result, size_t size);
 

@@ -1,4 +1,4 @@
-/* What the benchmark asks of Laneway or of StarPU-MPI. A failure ends the process. */
+/* What the benchmark asks of Laneway, of StarPU-MPI or of plain MPI. A failure ends the process. */
 #ifndef BENCH_ENGINE_H
 #define BENCH_ENGINE_H
 
@@ -13,13 +13,13 @@ struct engine {
 struct engine engine_start(void);
 void engine_stop(void);
 
-/* Takes charge of the registered handle that holds `data` of the graph. */
-void engine_adopt(starpu_data_handle_t handle, const struct graph *graph, int data);
-/* Unregisters it, with its value in the memory of the process that reports. */
-void engine_retire(starpu_data_handle_t handle);
+/* Takes charge of the graph's data, each an array of `words`, which has its first value on every rank. */
+void engine_load(const struct graph *graph, uint64_t **data, int words);
+/* Gives them back, with their values in the memory of the process that reports. */
+void engine_unload(const struct graph *graph);
 
-void engine_submit(struct starpu_codelet *codelet, struct starpu_data_descr *buffers, struct work work,
-                   int priority);
+/* Starts all tasks of the graph that is loaded. `codelet` lasts, and is for tasks of this length only. */
+void engine_run(const struct graph *graph, struct starpu_codelet *codelet, int64_t nanoseconds);
 /* Returns once every task has ended everywhere. */
 void engine_wait(void);
 

@@ -17,6 +17,13 @@ compare() {
     [ "$(find . -name '*.config' -printf '%f\n' | sort -u | wc -l)" = 2 ]
 }
 
+@test "every graph gives the sequential result on hand-written MPI, with small and large messages" {
+    for bytes in 8 100000; do
+        run -0 compare --parts shm --engines MPI --clients 3 --width 7 --bytes "$bytes"
+        [ "$(grep -c ' MPI .*%' <<<"$output")" = 4 ]
+    done
+}
+
 @test "the stencil gives the sequential result on a CUDA lane" {
     needs_gpu
     run -0 compare --parts cuda --engines Laneway

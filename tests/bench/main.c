@@ -18,10 +18,10 @@ struct options {
     char **graphs;
 };
 
+/* By datum. */
 struct data {
-    starpu_data_handle_t handle;
-    uint64_t *words;
-    uint64_t expected;
+    uint64_t **words;
+    uint64_t *expected;
 };
 
 static int parse_number(const char *text, int least, int most, const struct argp_state *state)
@@ -87,58 +87,48 @@ static struct options parse_options(int argc, char **argv)
     return options;
 }
 
-static struct data *register_data(const struct graph *graph, int words)
+static struct data load_data(const struct graph *graph, int words)
 {
-    struct data *data = lw_allocate(graph->data_count, sizeof *data);
+    struct data data = {lw_allocate(graph->data_count, sizeof(uint64_t *)),
+                        lw_allocate(graph->data_count, sizeof(uint64_t))};
     for (int i = 0; i < graph->data_count; i++) {
-        data[i].words = lw_allocate(words, sizeof *data[i].words);
-        data[i].words[words - 1] = data[i].expected = i;
-        starpu_vector_data_register(&data[i].handle, STARPU_MAIN_RAM, (uintptr_t)data[i].words, words,
-                                    sizeof *data[i].words);
-        engine_adopt(data[i].handle, graph, i);
+        data.words[i] = lw_allocate(words, sizeof(uint64_t));
+        data.words[i][words - 1] = data.expected[i] = i;
     }
+    engine_load(graph, data.words, words);
     return data;
 }
 
-/* Returns how many handles end with a wrong value. */
-static int retire_data(const struct graph *graph, struct data *data, int words)
+/* Returns how many data end with a wrong value. */
+static int unload_data(const struct graph *graph, struct data data, int words)
 {
     int wrong = 0;
+    engine_unload(graph);
     for (int i = 0; i < graph->data_count; i++) {
-        engine_retire(data[i].handle);
-        wrong += data[i].words[words - 1] != data[i].expected;
-        free(data[i].words);
+        wrong += data.words[i][words - 1] != data.expected[i];
+        free(data.words[i]);
     }
-    free(data);
+    free(data.words);
+    free(data.expected);
     return wrong;
 }
 
-static void run_sequentially(const struct graph *graph, struct data *data)
+static void run_sequentially(const struct graph *graph, uint64_t *values)
 {
     for (size_t index = 0; index < graph->tasks.count; index++) {
         const struct graph_task *task = &graph->tasks.at[index];
-        uint64_t value = task->updates ? WORK_FOLD(WORK_SEED, data[task->output].expected) : WORK_SEED;
+        uint64_t value = task->updates ? WORK_FOLD(WORK_SEED, values[task->output]) : WORK_SEED;
         for (int i = 0; i < task->input_count; i++)
-            value = WORK_FOLD(value, data[task->inputs[i]].expected);
-        data[task->output].expected = value;
+            value = WORK_FOLD(value, values[task->inputs[i]]);
+        values[task->output] = value;
     }
 }
 
-static double time_run(const struct graph *graph, const struct data *data, struct starpu_codelet *codelet,
-                       int microseconds)
+static double time_run(const struct graph *graph, struct starpu_codelet *codelet, int microseconds)
 {
     engine_wait(); /* so that all ranks start together */
     int64_t start = work_clock();
-    for (size_t index = 0; index < graph->tasks.count; index++) {
-        const struct graph_task *task = &graph->tasks.at[index];
-        struct starpu_data_descr buffers[WORK_MAX_BUFFERS];
-        buffers[0] =
-            (struct starpu_data_descr){data[task->output].handle, task->updates ? STARPU_RW : STARPU_W};
-        for (int i = 0; i < task->input_count; i++)
-            buffers[i + 1] = (struct starpu_data_descr){data[task->inputs[i]].handle, STARPU_R};
-        struct work work = {microseconds * INT64_C(1000), task->input_count + 1, !task->updates};
-        engine_submit(codelet, buffers, work, task->priority);
-    }
+    engine_run(graph, codelet, microseconds * INT64_C(1000));
     engine_wait();
     return (double)(work_clock() - start) * 1e-9;
 }
@@ -149,17 +139,17 @@ static void measure(const char *name, const struct options *options, struct engi
     struct graph *graph = graph_create(name, options->width, options->steps);
     if (!graph)
         errx(EXIT_FAILURE, "no graph is named '%s'", name);
-    struct data *data = register_data(graph, options->words);
+    struct data data = load_data(graph, options->words);
     for (int length = 0; length < options->length_count; length++) {
         for (int repeat = 0; repeat < options->repeats; repeat++) {
-            double seconds = time_run(graph, data, &codelets[length], options->microseconds[length]);
-            run_sequentially(graph, data);
+            double seconds = time_run(graph, &codelets[length], options->microseconds[length]);
+            run_sequentially(graph, data.expected);
             if (engine.reports)
                 printf("%s %d %d %d %.9f\n", name, options->microseconds[length], (int)graph->tasks.count,
                        engine.lanes, seconds);
         }
     }
-    int wrong = retire_data(graph, data, options->words);
+    int wrong = unload_data(graph, data, options->words);
     if (wrong && engine.reports)
         errx(EXIT_FAILURE, "%s: %d of %d handles are wrong", name, wrong, graph->data_count);
     graph_free(graph);

@@ -15,15 +15,12 @@ int64_t work_clock(void)
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-static void work_on_cpu(void *buffers[], void *argument)
+void work_on_words(uint64_t *const words[], struct work work, int64_t before)
 {
-    int64_t before = work_clock();
-    struct work work;
-    starpu_codelet_unpack_args(argument, &work);
     uint64_t value = WORK_SEED;
     for (int i = work.first_read; i < work.buffer_count; i++)
-        value = WORK_FOLD(value, *work_word(buffers[i]));
-    *work_word(buffers[0]) = value;
+        value = WORK_FOLD(value, *words[i]);
+    *words[0] = value;
 
     /* Time spent off the core is not work, or a runtime that steals cores would look efficient. */
     for (int64_t left = work.nanoseconds; left > 0;) {
@@ -31,6 +28,18 @@ static void work_on_cpu(void *buffers[], void *argument)
         left -= STARPU_MIN(now - before, (int64_t)LONGEST_GLANCE);
         before = now;
     }
+}
+
+static void work_on_cpu(void *buffers[], void *argument)
+{
+    int64_t start = work_clock();
+    struct work work;
+    uint64_t *words[WORK_MAX_BUFFERS];
+    starpu_codelet_unpack_args(argument, &work);
+    words[0] = work_word(buffers[0]);
+    for (int i = 1; i < work.buffer_count; i++)
+        words[i] = work_word(buffers[i]);
+    work_on_words(words, work, start);
 }
 
 struct starpu_codelet work_codelet(const char *name)

@@ -29,6 +29,8 @@ static inline uint64_t *work_word(void *buffer)
 }
 
 int64_t work_clock(void);
+/* The kernel on the last word of each buffer, for a task that began at `before`. */
+void work_on_words(uint64_t *const words[], struct work work, int64_t before);
 struct starpu_codelet work_codelet(const char *name);
 void work_on_cuda(void *buffers[], void *argument);
 

@@ -47,6 +47,14 @@ unexercised_features() {
     matches_model 2 41000 40 --without large
 }
 
+# The other tests have lists carry most tasks, and StarPU those around one with scratch space.
+@test "random programs match the model with only lists, and with only StarPU's scheduler" {
+    for clients in 0 3; do
+        matches_model "$clients" "5${clients}000" 100 --without scratch
+        STARPU_SCHED=lws matches_model "$clients" "6${clients}000" 60
+    done
+}
+
 @test "the trace of random programs is consistent" {
     LANEWAY_TRACE=run matches_model 2 20000 20
     laneway-trace check run

@@ -31,3 +31,18 @@ void fault_on_gpu(void *[], void *)
 {
     increment_kernel<<<1, 1, 0, starpu_cuda_get_local_stream()>>>(nullptr);
 }
+
+void increment_slowly_on_gpu(void *buffers[], void *)
+{
+    delay_kernel<<<1, 1, 0, starpu_cuda_get_local_stream()>>>(40000);
+    increment_on_gpu(buffers, nullptr);
+}
+
+void increment_on_own_stream(void *buffers[], void *)
+{
+    static cudaStream_t stream;
+    if (!stream)
+        cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+    increment_kernel<<<1, 1, 0, stream>>>((long *)STARPU_VARIABLE_GET_PTR(buffers[0]));
+    cudaStreamSynchronize(stream);
+}

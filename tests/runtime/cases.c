@@ -62,7 +62,8 @@ void count_on_every_lane(void)
 
 static const struct test_case *find(const char *name)
 {
-    const struct test_case *lists[] = {task_cases, misuse_cases, life_cases, fault_cases, mpi_cases};
+    const struct test_case *lists[] = {task_cases, list_cases,  misuse_cases,
+                                       life_cases, fault_cases, mpi_cases};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         for (const struct test_case *test = lists[i]; test->name; test++)
             if (strcmp(test->name, name) == 0)

@@ -13,7 +13,8 @@ struct test_case {
 };
 
 /* Each ends with a case that has no name. */
-extern const struct test_case task_cases[], misuse_cases[], life_cases[], fault_cases[], mpi_cases[];
+extern const struct test_case task_cases[], list_cases[], misuse_cases[], life_cases[], fault_cases[],
+    mpi_cases[];
 
 #define EXPECT(condition) expect((condition), #condition, __FILE__, __LINE__)
 #define SUCCEEDS(call) EXPECT((call) == 0)
@@ -37,6 +38,9 @@ extern struct starpu_codelet delay;
 extern "C" {
 #endif
 void increment_on_gpu(void *buffers[], void *arguments);
+/* The first takes 40 us before it writes. */
+void increment_slowly_on_gpu(void *buffers[], void *arguments);
+void increment_on_own_stream(void *buffers[], void *arguments);
 void delay_on_gpu(void *buffers[], void *arguments);
 void fault_on_gpu(void *buffers[], void *arguments);
 #ifdef __cplusplus

@@ -12,7 +12,7 @@ tests_runtime_random_graph_LDADD = $(PROGRAM_LIBS)
 
 # Two builds of one program, for clients that must look kernels up by name.
 check_PROGRAMS += tests/runtime/cases tests/runtime/cases-other-build
-tests_runtime_cases_SOURCES = tests/runtime/cases.c tests/runtime/cases.h tests/runtime/cases-life.c \
+tests_runtime_cases_SOURCES = tests/runtime/cases.c tests/runtime/cases.h tests/runtime/cases-life.c tests/runtime/cases-lists.c \
 	tests/runtime/cases-faults.c tests/runtime/cases-misuse.c tests/runtime/cases-mpi.c tests/runtime/cases-tasks.c
 if HAVE_CUDA
 tests_runtime_cases_SOURCES += tests/runtime/cases-gpu.cu
@@ -39,5 +39,5 @@ tests_runtime_example_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 tests_runtime_example_LDADD = $(PROGRAM_LIBS)
 
 EXTRA_DIST += tests/runtime/api.bats tests/runtime/discovery.bats tests/runtime/faults.bats \
-	tests/runtime/gpu.bats tests/runtime/graphs.bats tests/runtime/hosts.bats tests/runtime/packages \
+	tests/runtime/gpu.bats tests/runtime/graphs.bats tests/runtime/hosts.bats tests/runtime/lists.bats tests/runtime/packages \
 	tests/runtime/threads.bats tests/runtime/ucx.bats

@@ -48,6 +48,7 @@ static cudaError_t start_copy(struct copy copy, enum cudaMemcpyKind kind, cudaSt
 cudaError_t cudaMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
                               size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
 {
+    announce_copy(stream);
     ENTER;
     if (width > dpitch || width > spitch)
         return cudaErrorInvalidPitchValue;

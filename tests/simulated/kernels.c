@@ -134,13 +134,16 @@ EXPORTED(cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t 
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem,
                              cudaStream_t stream)
 {
+    announce_launch(stream);
     ENTER;
     (void)gridDim, (void)blockDim, (void)sharedMem;
     const struct kernel *kernel;
     LL_SEARCH_SCALAR(kernels, kernel, stub, func);
     require(kernel && kernel->launch, "a kernel is launched that has no twin in host code");
     require(device_of_stream(stream) == use_current(), "a kernel is launched on a stream of another GPU");
+    int64_t start = free_time(stream);
     kernel->launch(*args, stream);
+    record_kernel(start, free_time(stream));
     return cudaSuccess;
 }
 

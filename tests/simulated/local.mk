@@ -3,6 +3,11 @@ check_LTLIBRARIES += tests/simulated/libsimulator.la
 tests_simulated_libsimulator_la_SOURCES = tests/simulated/copies.c tests/simulated/devices.c tests/simulated/host.c \
 	tests/simulated/kernels.c tests/simulated/memory.c tests/simulated/nvml.c tests/simulated/simulator.h \
 	tests/simulated/streams.c
+if HAVE_CUPTI
+tests_simulated_libsimulator_la_SOURCES += tests/simulated/cupti.c
+else
+tests_simulated_libsimulator_la_SOURCES += tests/simulated/cupti_absent.c
+endif
 tests_simulated_libsimulator_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CFLAGS)
 tests_simulated_libsimulator_la_LDFLAGS = -module -avoid-version -rpath /nowhere
 

@@ -1,6 +1,6 @@
-/* Simulated GPUs: one library that stands in for CUDA's runtime, its driver and NVML, under a real CUDA build
- * of StarPU. tests/support/simulated.bash lists its settings. It shows whether CUDA is used by the rules, and
- * says nothing about speed.
+/* Simulated GPUs: one library that stands in for CUDA's runtime, its driver, CUPTI and NVML, under a real
+ * CUDA build of StarPU. tests/support/simulated.bash lists its settings. It shows whether CUDA is used by the
+ * rules, and says nothing about speed.
  *
  * A GPU's memory is host memory. Work that is put on a stream gets a time at which it ends, and takes effect
  * only once that has passed, so whoever does not wait for it sees old data. A call that CUDA would reject for
@@ -84,10 +84,20 @@ void free_memory_of(int device);
 void enqueue(cudaStream_t stream, int64_t duration, void (*effect)(const void *), const void *argument,
              size_t size);
 void finish_due_work(void);
+/* When work that is put on the stream now will start. */
+int64_t free_time(cudaStream_t stream);
 int device_of_stream(cudaStream_t stream);
 void await_stream(cudaStream_t stream);
 void await_device(int device);
 /* From now on, every wait fails as it does after a kernel has used a bad address. */
 void raise_fault(void);
+
+/* cupti.c */
+
+/* Call these two before ENTER, since the subscriber may call CUDA. */
+void announce_launch(cudaStream_t stream);
+void announce_copy(cudaStream_t stream);
+/* For the launch that this thread announced last. */
+void record_kernel(int64_t start, int64_t end);
 
 #endif

@@ -57,11 +57,17 @@ static int64_t *end_of(cudaStream_t stream)
     return stream ? &stream->until : &devices[use_current()].default_stream_until;
 }
 
+int64_t free_time(cudaStream_t stream)
+{
+    int64_t until = *end_of(stream);
+    return MAX(until, now);
+}
+
 void enqueue(cudaStream_t stream, int64_t duration, void (*effect)(const void *), const void *argument,
              size_t size)
 {
     int64_t *until = end_of(stream);
-    *until = MAX(*until, now) + duration;
+    *until = free_time(stream) + duration;
     struct device *device = &devices[device_of_stream(stream)];
     device->busy_until = MAX(device->busy_until, *until);
     struct work **place = &pending;
@@ -169,8 +175,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 {
     ENTER;
     require(event->device == device_of_stream(stream), "an event is recorded on a stream of another GPU");
-    int64_t end = *end_of(stream);
-    event->time = MAX(end, now);
+    event->time = free_time(stream);
     return fault;
 }
 

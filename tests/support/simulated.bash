@@ -7,6 +7,7 @@
 #   SIMULATED_EARLY_START=1    CUDA has started before main
 #   SIMULATED_NVML_ERROR=N     NVML does not start, and gives that error
 #   SIMULATED_CUDA_AWARE=1     MPI says that it takes GPU memory
+#   SIMULATED_CUPTI=HOW        `taken` by another profiler, or `lossy`: it gives no records
 #   gpu_use FILTER             a jq filter over an array of {rank, gpu, kept, peer_copies}, one for each context that a
 #                              rank has had since the last call
 
@@ -17,6 +18,7 @@ simulate_gpus() {
     [[ ! -d $driver ]] || return 0
     mkdir "$driver"
     ln -s "$library" "$driver/libcuda.so.1"
+    ln -s "$library" "$driver/libcupti.so.$(ldd "$BUILD_DIR/runtime/.libs/liblaneway.so" | sed -n 's/^.libcudart.so.\([0-9]*\) .*/\1/p')"
     ln -s "$library" "$driver/libnvidia-ml.so.1"
     export LD_PRELOAD=$library LD_LIBRARY_PATH=$driver${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     unset CUDA_VISIBLE_DEVICES

@@ -20,6 +20,9 @@
 enum {
     HURRIED_PERIODS = 6,
     STATUS_ROOM = 64 << 10,
+    /* So much is written without waiting for the period's end. A buffer that grew further would have the
+     * server wait for fresh pages. */
+    FULL_BUFFER = 512 << 10,
     LARGEST_BACKLOG = 256 << 20
 };
 
@@ -79,7 +82,10 @@ static void take_records(struct lw_journal *journal, const void *records, size_t
     if (taken < size)
         lw_loss_filter_apply(&journal->filter, (const char *)records + taken, size - taken,
                              &journal->pending);
+    bool is_full = journal->pending.size >= FULL_BUFFER;
     pthread_mutex_unlock(&journal->lock);
+    if (is_full)
+        pthread_cond_signal(&journal->wake);
 }
 
 static void take_events(struct lw_journal *journal, const struct lw_events *events)
@@ -208,7 +214,7 @@ static bool rest(struct lw_journal *journal)
 {
     struct timespec deadline = next_period(CLOCK_MONOTONIC);
     pthread_mutex_lock(&journal->lock);
-    if (!journal->closing)
+    if (!journal->closing && (journal->pending.size < FULL_BUFFER || journal->error))
         pthread_cond_clockwait(&journal->wake, &journal->lock, CLOCK_MONOTONIC, &deadline);
     bool closing = journal->closing;
     pthread_mutex_unlock(&journal->lock);

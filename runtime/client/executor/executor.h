@@ -1,5 +1,6 @@
 /* Carries out a client's commands on its lanes. This header is all that the command loop knows of how that is
- * done: here, tasks become StarPU tasks, replicas become StarPU handles, and transfers become acquires.
+ * done. Replicas become StarPU handles. Tasks and transfers go on lists where those suit them, and otherwise
+ * become StarPU's tasks and acquires.
  *
  * Commands take effect as if they ran one after the other, and no call waits for one to end. A process has at
  * most one executor, and only its communication thread makes these calls. */
@@ -25,8 +26,9 @@ void lw_executor_destroy(struct lw_executor *executor);
  * Gives -EAGAIN if the command must wait for memory: submit it again, and before any other. */
 int lw_executor_submit(struct lw_executor *executor, const struct lw_command *command, int64_t arrived);
 
-/* Hands the transport those transfers that no longer wait for a task, and says whether there were any. */
-bool lw_executor_start_transfers(struct lw_executor *executor);
+/* Call in every turn. Starts what no longer waits for a task, such as transfers, and says whether there was
+ * any. Tasks may be held back to be gathered, but only while `more_may_come` at once. */
+bool lw_executor_advance(struct lw_executor *executor, bool more_may_come);
 /* Whether any SEND or RECEIVE command is unfinished. */
 bool lw_executor_has_transfers(const struct lw_executor *executor);
 /* Reports the RUN and CALL commands that have ended since the last time, and returns their number. */

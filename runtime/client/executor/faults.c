@@ -1,6 +1,6 @@
 #include "runtime/client/executor/faults.h"
 
-#include "runtime/client/executor/tasks.h"
+#include "runtime/client/executor/kernels.h"
 
 #include "runtime/client/pager/pager.h"
 #include <inttypes.h>
@@ -33,7 +33,7 @@ static pthread_t watcher; /* on a client, its communication thread */
  * handler, since glibc's snprintf takes no lock and no memory for these formats. */
 static bool blame_task(int worker, const char *action, const char *detail)
 {
-    struct lw_running_task running = worker < 0 ? (struct lw_running_task){0} : lw_tasks_running(worker);
+    struct lw_running_task running = worker < 0 ? (struct lw_running_task){0} : lw_kernels_running(worker);
     if (!running.task || !running.codelet)
         return false;
     char line[768];
@@ -57,7 +57,7 @@ static void blame_rank(const char *action, const char *detail, const char *place
 /* A thread that no lane has started, such as one of a library's pool, may be working for any of them. */
 static void blame(const char *action, const char *detail)
 {
-    int worker = lw_tasks_worker_of_thread();
+    int worker = lw_kernels_worker_of_thread();
     if (blame_task(worker, action, detail))
         return;
     bool may_be_helper = worker < 0 && watched->network.rank && !pthread_equal(pthread_self(), watcher);
@@ -86,7 +86,7 @@ static void report_fault(const struct fault *fault, const siginfo_t *information
 static void on_exit_in_kernel(void)
 {
     if (!watched || getpid() != watched_process ||
-        !blame_task(lw_tasks_worker_of_thread(), "called exit", ""))
+        !blame_task(lw_kernels_worker_of_thread(), "called exit", ""))
         return;
     fflush(NULL);
     _Exit(EXIT_FAILURE);
@@ -100,8 +100,8 @@ static void restore_handlers(void)
 
 static bool serve_page_fault(const siginfo_t *information, void *context)
 {
-    int worker = lw_tasks_worker_of_thread();
-    int64_t task = worker < 0 ? 0 : lw_tasks_running(worker).task;
+    int worker = lw_kernels_worker_of_thread();
+    int64_t task = worker < 0 ? 0 : lw_kernels_running(worker).task;
     return lw_pager_serve(information, context, task ? worker : -1, task);
 }
 

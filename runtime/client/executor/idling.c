@@ -13,21 +13,29 @@ static const int64_t HAND_OVER_TIME = 10 * LW_MICROSECOND;
 static const int64_t LONGEST_SLEEP = 4 * LW_MILLISECOND;
 
 static struct {
-    _Alignas(64) atomic_int ready;
-    struct lw_wakeup wakeup;
-    _Alignas(64) atomic_int pinned[STARPU_NMAXWORKERS];
-    atomic_bool asleep[STARPU_NMAXWORKERS];
+    /* First the tasks that are not pinned, then those of each worker. */
+    struct {
+        _Alignas(64) atomic_int of[LW_IDLING_SOURCES];
+    } ready[1 + STARPU_NMAXWORKERS];
+    _Alignas(64) struct lw_wakeup wakeup;
+    _Alignas(64) atomic_bool asleep[STARPU_NMAXWORKERS];
     atomic_bool stopped;
     bool own_cores;
+    void (*start_carrier)(int worker);
     int hook;
 } idling;
 
 static _Thread_local int64_t idle_since;
 static _Thread_local bool looked_in_vain;
 
+bool lw_idling_has_ready(enum lw_idling_source source, int worker)
+{
+    return idling.ready[0].of[source] > 0 || idling.ready[1 + worker].of[source] > 0;
+}
+
 static bool has_ready_task(int worker)
 {
-    return idling.ready > 0 || idling.pinned[worker] > 0;
+    return lw_idling_has_ready(LW_IDLING_LISTED, worker) || lw_idling_has_ready(LW_IDLING_SCHEDULED, worker);
 }
 
 bool lw_idling_is_asleep(int worker)
@@ -40,35 +48,50 @@ static bool has_work(int worker)
     return has_ready_task(worker) || idling.stopped;
 }
 
+/* Returns when there is work, or at the latest when StarPU's chores are due. */
+static void await_work(int worker)
+{
+    int64_t now = lw_now();
+    idle_since = idle_since ? idle_since : now;
+    if (idling.own_cores && now - idle_since <= LW_WAKEFUL_TIME) {
+        while (!has_work(worker) && lw_now() - now < CHORE_INTERVAL)
+            lw_relax();
+        return;
+    }
+    unsigned signals = lw_wakeup_count(&idling.wakeup);
+    if (has_work(worker))
+        return;
+    idling.asleep[worker] = true;
+    lw_wakeup_wait(&idling.wakeup, signals, LONGEST_SLEEP);
+    idling.asleep[worker] = false;
+}
+
+bool lw_idling_await_listed(int worker)
+{
+    await_work(worker);
+    return lw_idling_has_ready(LW_IDLING_LISTED, worker);
+}
+
 static unsigned on_idle(void *unused)
 {
     (void)unused;
     int worker = starpu_worker_get_id();
-    unsigned signals = lw_wakeup_count(&idling.wakeup);
-    if (has_work(worker)) {
+    if (lw_idling_has_ready(LW_IDLING_SCHEDULED, worker)) {
         /* A task is counted as ready just before StarPU queues it. By waking up, this lane may have taken the
          * core from the very thread that is about to queue it, so it steps aside for a moment. */
-        if (!idling.own_cores && !idling.stopped && looked_in_vain)
+        if (!idling.own_cores && looked_in_vain)
             lw_sleep(HAND_OVER_TIME);
         looked_in_vain = true;
-        return 1;
-    }
-    int64_t now = lw_now();
-    idle_since = idle_since ? idle_since : now;
-    if (!idling.own_cores || now - idle_since > LW_WAKEFUL_TIME) {
-        idling.asleep[worker] = true;
-        lw_wakeup_wait(&idling.wakeup, signals, LONGEST_SLEEP);
-        idling.asleep[worker] = false;
-    } else {
-        while (!has_work(worker) && lw_now() - now < CHORE_INTERVAL)
-            lw_relax();
+    } else if (lw_idling_await_listed(worker)) {
+        idling.start_carrier(worker);
     }
     return 1;
 }
 
-void lw_idling_start(bool own_cores)
+void lw_idling_start(bool own_cores, void (*start_carrier)(int worker))
 {
     idling.own_cores = own_cores;
+    idling.start_carrier = start_carrier;
     idling.stopped = false;
     idling.hook = starpu_idle_hook_register(on_idle, NULL);
 }
@@ -76,20 +99,22 @@ void lw_idling_start(bool own_cores)
 void lw_idling_stop(void)
 {
     idling.stopped = true;
-    lw_wakeup_signal(&idling.wakeup, INT_MAX);
+    lw_idling_wake(INT_MAX);
     starpu_idle_hook_deregister(idling.hook);
 }
 
-void lw_idling_task_ready(int worker)
+void lw_idling_count(enum lw_idling_source source, int worker, int change)
 {
-    ++*(worker < 0 ? &idling.ready : &idling.pinned[worker]);
-    /* StarPU's scheduler may give the task to any worker, and not let another take it. */
-    lw_wakeup_signal(&idling.wakeup, INT_MAX);
+    idling.ready[1 + worker].of[source] += change;
 }
 
-void lw_idling_task_began(int worker)
+void lw_idling_wake(int lanes)
 {
-    --*(worker < 0 ? &idling.ready : &idling.pinned[worker]);
+    lw_wakeup_signal(&idling.wakeup, lanes);
+}
+
+void lw_idling_note_work(void)
+{
     idle_since = 0;
     looked_in_vain = false;
 }

@@ -1,5 +1,6 @@
 #include "runtime/client/executor/replicas.h"
 
+#include "common/index.h"
 #include "common/memory.h"
 #include "common/time.h"
 #include "runtime/starpu/layouts.h"
@@ -9,6 +10,7 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <sys/param.h>
+#include <uthash.h>
 
 struct lw_replica_interface {
     const void *interface;
@@ -16,7 +18,7 @@ struct lw_replica_interface {
     UT_hash_handle hh;
 };
 
-static struct lw_replica *by_id;
+static struct lw_index by_id;
 static struct lw_replica_interface *by_interface;
 static pthread_mutex_t by_interface_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -33,6 +35,12 @@ void lw_replicas_start(const struct lw_site *site, struct lw_wakeup *wakeup)
 {
     memory.site = site;
     memory.wakeup = wakeup;
+}
+
+void lw_replicas_stop(void)
+{
+    free(by_id.slots);
+    by_id = (struct lw_index){0};
 }
 
 int64_t lw_replicas_bytes(void)
@@ -74,7 +82,8 @@ static void create(const struct lw_registration *registration, void *home)
     if (replica->shape.layout == LW_PACKED && (network->rank || network->rank_count == 1))
         lw_allocations_watch_custom(starpu_data_get_interface_ops(replica->handle),
                                     lw_shape_bytes(&replica->shape));
-    HASH_ADD(by_id, by_id, id, sizeof replica->id, replica);
+    replica->on_host = starpu_data_get_interface_on_node(replica->handle, STARPU_MAIN_RAM);
+    lw_index_add(&by_id, replica->id, replica);
     if (on_gpus)
         list_interfaces(replica);
 }
@@ -125,9 +134,7 @@ bool lw_replicas_register(const struct lw_registration *registration, struct lw_
 
 struct lw_replica *lw_replicas_find(int64_t id)
 {
-    struct lw_replica *replica;
-    HASH_FIND(by_id, by_id, &id, sizeof id, replica);
-    return replica;
+    return lw_index_find(&by_id, id);
 }
 
 static void forget(struct lw_replica *replica)
@@ -153,9 +160,8 @@ static void on_unused(void *context)
 /* A replica in place is dropped only with its handle, when nothing uses it. */
 void lw_replicas_drop(const struct lw_drop *drop)
 {
-    struct lw_replica *replica = lw_replicas_find(drop->handle);
+    struct lw_replica *replica = lw_index_remove(&by_id, drop->handle);
     starpu_data_handle_t handle = replica->handle;
-    HASH_DELETE(by_id, by_id, replica);
     if (replica->home.block.size)
         lw_blocks_add_replicas(replica->home.block.offset, -1);
     if (drop->may_be_in_use) {

@@ -3,28 +3,39 @@
 #ifndef LANEWAY_CLIENT_EXECUTOR_REPLICAS_H
 #define LANEWAY_CLIENT_EXECUTOR_REPLICAS_H
 
+#include "runtime/client/executor/actions.h"
 #include "runtime/protocol/commands.h"
 #include "runtime/starpu/cuda.h"
 
 #include "common/wakeup.h"
 #include "runtime/discovery/site.h"
 #include <starpu.h>
-#include <uthash.h>
+
+/* What cuda_lists.c knows of the commands so far that have used a replica. */
+struct lw_gpu_use {
+    bool is_begun;          /* there has been any */
+    bool is_read_elsewhere; /* one that is no CUDA task has read the present value */
+    uint64_t lanes;         /* as bits, the CUDA lanes whose tasks have used that value */
+    int64_t writer;         /* the last CUDA task that wrote it */
+};
 
 struct lw_replica {
     int64_t id;
     struct lw_shape shape;
     starpu_data_handle_t handle;
     struct lw_replica_interface *interfaces; /* by memory node, on a client with GPUs */
-    uint64_t writer; /* the early-send ticket of the last command that writes it, or 0 */
+    void *on_host;                           /* its interface in host memory */
+    struct lw_action_users users;
+    bool is_held;
+    struct lw_gpu_use gpu_use;
     struct lw_home home;
     bool is_in_place;
     int received_on; /* the `gpu_worker` of the last transfer that filled it */
-    UT_hash_handle by_id;
 };
 
 /* `wakeup` is signalled when memory comes free. */
 void lw_replicas_start(const struct lw_site *site, struct lw_wakeup *wakeup);
+void lw_replicas_stop(void);
 
 /* False if it must be tried again later. The server counts a replica's memory as free when it orders the
  * drop, so a new one may have to wait until that has happened. */

@@ -1,31 +1,46 @@
-/* Runs the server's tasks on this process's StarPU, and times each step of their way. */
+/* A client's record of a task, from its command until it is reported. */
 #ifndef LANEWAY_CLIENT_EXECUTOR_TASKS_H
 #define LANEWAY_CLIENT_EXECUTOR_TASKS_H
 
-#include "common/wakeup.h"
-#include "runtime/client/executor/running_task.h"
-#include "runtime/discovery/site.h"
-#include "runtime/protocol/commands.h"
+#include "runtime/client/executor/codelets.h"
+#include "runtime/client/executor/replicas.h"
+#include "runtime/client/pager/pager.h"
 
+struct lw_client_task {
+    struct lw_action action; /* a task that is not listed uses only the node */
+    struct lw_client_codelet *codelet;
+    enum lw_lane_kind kind;
+    int priority, pinned;
+    unsigned buffer_count;
+    bool has_custom_buffer, has_scratch_buffer, is_listed;
+
+    /* By buffer. A replica may be gone once a later command has been submitted. */
+    struct lw_replica **replicas;
+    starpu_data_handle_t *handles;
+    enum starpu_data_access_mode *modes;
+    void **interfaces; /* on the lane's memory node, for whoever runs the task to fill in */
+    struct lw_action_use *uses;
+
+    void *arguments;
+    size_t argument_size;
+    struct lw_returned_arguments returned;
+    void *result;
+    size_t result_size;
+
+    struct lw_paging_event paging;
+    struct lw_done_event done;
+};
+
+/* `wakeup` is signalled when a task has ended. */
 void lw_tasks_start(const struct lw_site *site, struct lw_wakeup *wakeup);
-void lw_tasks_stop(void);
 
-/* Finds the codelet's functions, and adds the ELIGIBILITY events that the server asked for. */
-void lw_tasks_define(const struct lw_definition *definition, struct lw_events *events);
+/* NULL, with lw_error() set, if this process no longer has the kernel. */
+struct lw_client_task *lw_tasks_create(const struct lw_run *run, int64_t arrived);
 
-int lw_tasks_run(const struct lw_run *run, int64_t arrived);
+/* From any thread, which gives up the task. */
+void lw_tasks_end(struct lw_client_task *task, int64_t now);
 
-/* Adds a DONE event for each task that has ended, and returns their number. */
+/* Adds a DONE event for each task that has ended, frees them, and returns their number. */
 int lw_tasks_collect(struct lw_events *events);
-
-/* Whether the address is within a custom buffer of the kernel that this thread is running, and not at its
- * start. */
-bool lw_tasks_has_within_buffer(const void *address);
-
-/* These are safe in a signal handler. */
-
-/* The lane that the calling thread is, or that started it; or -1. */
-int lw_tasks_worker_of_thread(void);
-struct lw_running_task lw_tasks_running(int worker);
 
 #endif

@@ -1,30 +1,27 @@
-/* The client's end of transfers. Each takes its turn among the tasks as an acquire of the replica, which
- * lasts until the transport is done with it. A large one is acquired on the GPU that needs it or has it, and
- * then takes no host memory. A send may start before its acquire is granted: see early_send.h. */
+/* The client's end of transfers. Each takes its turn among the tasks as a listed action, or else as an
+ * acquire of the replica. Either lasts until the transport is done with it. A large one is acquired on the
+ * GPU that needs it or has it, and then takes no host memory. */
 #ifndef LANEWAY_CLIENT_EXECUTOR_TRANSFERS_H
 #define LANEWAY_CLIENT_EXECUTOR_TRANSFERS_H
 
-#include "common/queue.h"
-#include "common/wakeup.h"
 #include "runtime/client/executor/gpu_room.h"
-#include "runtime/discovery/site.h"
-#include "runtime/protocol/commands.h"
+#include "runtime/client/executor/replicas.h"
 #include "runtime/transport/transport.h"
-#include <starpu.h>
 
 struct lw_transfers {
     const struct lw_site *site;
-    struct lw_wakeup *wakeup;
     struct lw_transport *transport;
     struct lw_events *events;
     int open;
     struct lw_gpu_room rooms[STARPU_NMAXWORKERS]; /* by CUDA lane */
-    struct lw_queue acquired;
 };
 
-void lw_transfers_order(struct lw_transfers *transfers, const struct lw_transfer_order *order, bool sending);
+/* The CUDA lane whose memory is best to use, or -1 for the host's. Only then may the transfer be listed. */
+int lw_transfers_gpu_worker(const struct lw_transfer_order *order, const struct lw_replica *replica);
 
-/* Hands the transport those whose turn has come, and says whether there were any. */
-bool lw_transfers_start_ready(struct lw_transfers *transfers);
+void lw_transfers_order(struct lw_transfers *transfers, const struct lw_transfer_order *order, bool sending,
+                        bool is_listed);
+/* Orders a send as a read-back, or returns false if it cannot be one. */
+bool lw_transfers_read_back(struct lw_transfers *transfers, const struct lw_transfer_order *order);
 
 #endif

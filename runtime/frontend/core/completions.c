@@ -27,6 +27,7 @@ void lw_completions_schedule(struct lw_frontend *frontend, struct lw_completion 
 
 void lw_completions_take(struct lw_frontend *frontend, struct lw_operation *ended, int64_t absorbed)
 {
+    struct lw_operation *spent = NULL;
     lw_frontend_lock(frontend);
     frontend->counts.absorbed = absorbed;
     for (struct lw_operation *next; ended; ended = next) {
@@ -41,10 +42,11 @@ void lw_completions_take(struct lw_frontend *frontend, struct lw_operation *ende
         if (ended->completion)
             ended->completion->ended = true;
         else
-            lw_operation_free(ended);
+            LL_PREPEND(spent, ended);
     }
     lw_wake_waiters(frontend);
     lw_frontend_unlock(frontend);
+    lw_operations_free(spent);
 }
 
 static void note_cause(struct lw_frontend *frontend, const struct lw_operation *operation)

@@ -8,6 +8,7 @@
 
 #include <pthread.h>
 #include <starpu.h>
+#include <stdatomic.h>
 
 enum {
     LW_LONGEST_NAME = 1024,     /* in bytes: the trace has only so much of a task's or a handle's name */

@@ -4,21 +4,6 @@
 #include "common/time.h"
 #include "runtime/process/state.h"
 
-struct lw_operation *lw_operation_create(enum lw_operation_type type, size_t use_count, size_t extra_bytes)
-{
-    struct lw_operation *operation =
-        lw_resize(NULL, 1, sizeof *operation + use_count * sizeof(struct lw_use) + extra_bytes);
-    *operation = (struct lw_operation){.type = type, .use_count = use_count};
-    return operation;
-}
-
-void lw_operation_free(struct lw_operation *operation)
-{
-    if (operation && operation->type == LW_OPERATION_TASK)
-        free(operation->task.result);
-    free(operation);
-}
-
 int lw_thread_number(struct lw_frontend *frontend)
 {
     intptr_t stored = (intptr_t)pthread_getspecific(frontend->threads.key);

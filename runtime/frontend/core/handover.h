@@ -3,6 +3,7 @@
 #define LANEWAY_FRONTEND_HANDOVER_H
 
 #include "runtime/frontend/core/context.h"
+#include "runtime/frontend/core/operations.h"
 
 /* What is to happen when an operation ends. An operation without one is just freed. */
 struct lw_completion {
@@ -11,10 +12,6 @@ struct lw_completion {
     /* Without `conclude`, a thread waits for this to be set, and then frees the operation itself. */
     bool ended;
 };
-
-/* Its uses, and `extra_bytes` after them, are left for the caller to fill in. Needs no lock. */
-struct lw_operation *lw_operation_create(enum lw_operation_type type, size_t use_count, size_t extra_bytes);
-void lw_operation_free(struct lw_operation *operation);
 
 /* These add an event to the trace, if there is one, and need no lock. They are for events that are no calls
  * of the program's. */

@@ -13,13 +13,21 @@ static bool could_be_in_place(const struct lw_handle *handle)
 }
 
 /* Among several clients, a write in place waits for the others' reads. A copy costs less than that wait,
- * unless the handle is large. */
+ * unless the handle is large. And a GPU in another process returns a tiny handle sooner as a message. */
+static bool is_worth_it(const struct lw_cluster *cluster, int64_t bytes)
+{
+    if (bytes >= cluster->bulk_size)
+        return true;
+    bool is_read_back =
+        cluster->rank_count > 1 && cluster->nodes[1].lanes[LW_CUDA] && bytes <= LW_LARGEST_READ_BACK;
+    return cluster->node_count == 2 && !is_read_back;
+}
+
 void lw_homes_open(struct lw_handle *handle)
 {
     const struct lw_cluster *cluster = handle->frontend->cluster;
     struct lw_datum_facts *facts = &handle->datum.facts;
-    bool is_worth_it = cluster->node_count == 2 || facts->bytes >= cluster->bulk_size;
-    if (!cluster->proximities || !is_worth_it || !could_be_in_place(handle))
+    if (!cluster->proximities || !is_worth_it(cluster, facts->bytes) || !could_be_in_place(handle))
         return;
     if (cluster->proximities & LW_SAME_HOST)
         facts->shared_home.block =

@@ -1,11 +1,15 @@
 #include "runtime/server/engine/early_return.h"
 
+#include "common/time.h"
 #include "runtime/server/engine/in_place.h"
 #include "runtime/server/engine/moves.h"
 
 #include <utlist.h>
 
 static const int MOST_TRANSFERS = 4;
+/* A program that has waited for its last task often goes on at once, and its next task must not find a
+ * transfer in the way. */
+static const int64_t GRACE_TIME = 200 * LW_MICROSECOND;
 /* This many bytes may be wasted, and as many more as were of use. */
 static const int64_t FIRST_CREDIT = INT64_C(32) << 20;
 
@@ -25,6 +29,7 @@ void lw_early_return_consider(struct lw_engine *engine, struct lw_datum *datum)
         !is_result(engine, datum))
         return;
     datum->early.state = LW_EARLY_LISTED;
+    engine->early.listed_at = engine->now;
     DL_APPEND2(engine->early.results, datum, early.prev, early.next);
 }
 
@@ -37,6 +42,8 @@ static void unlist(struct lw_engine *engine, struct lw_datum *datum)
 
 void lw_early_return_start_some(struct lw_engine *engine)
 {
+    if (!engine->window.tasks && engine->now - engine->early.listed_at < GRACE_TIME)
+        return;
     for (struct lw_datum *datum;
          engine->early.transfers < MOST_TRANSFERS && (datum = engine->early.results);) {
         unlist(engine, datum);

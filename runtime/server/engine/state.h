@@ -84,7 +84,8 @@ struct lw_engine {
     struct {
         struct lw_datum *results;
         int transfers;
-        int64_t wasted; /* the bytes that went home early for nothing, less those that were of use */
+        int64_t wasted;    /* the bytes that went home early for nothing, less those that were of use */
+        int64_t listed_at; /* when the last of the results came */
     } early;
     LW_ARRAY(struct lw_codelet *) codelets; /* by id */
     struct lw_operation *call;              /* the latest CALL operation */

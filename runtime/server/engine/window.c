@@ -8,7 +8,7 @@
 #include <utlist.h>
 
 enum {
-    TASKS_PER_LANE = 64,
+    TASKS_PER_LANE = 128,
     /* One server can feed many lanes only with long tasks, and then a deep window just fills its cache. */
     TASKS_IN_ALL = 2048,
     /* Matching a message slows down with the number of posted receives. */

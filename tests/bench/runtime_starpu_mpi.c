@@ -1,5 +1,5 @@
 /* Full StarPU-MPI: every rank unrolls the graph, and the owner of a task's output runs it. */
-#include "tests/bench/engine.h"
+#include "tests/bench/runtime.h"
 
 #include <err.h>
 #include <starpu_mpi.h>
@@ -24,20 +24,20 @@ void engine_stop(void)
     starpu_mpi_shutdown();
 }
 
-void engine_adopt(starpu_data_handle_t handle, const struct graph *graph, int data)
+void runtime_adopt(starpu_data_handle_t handle, const struct graph *graph, int data)
 {
     static starpu_mpi_tag_t next_tag;
     starpu_mpi_data_register(handle, next_tag++, graph_owner(graph, data, starpu_mpi_world_size()));
 }
 
-void engine_retire(starpu_data_handle_t handle)
+void runtime_retire(starpu_data_handle_t handle)
 {
     starpu_mpi_get_data_on_node(MPI_COMM_WORLD, handle, 0);
     starpu_data_unregister(handle);
 }
 
-void engine_submit(struct starpu_codelet *codelet, struct starpu_data_descr *buffers, struct work work,
-                   int priority)
+void runtime_submit(struct starpu_codelet *codelet, struct starpu_data_descr *buffers, struct work work,
+                    int priority)
 {
     check(starpu_mpi_task_insert(MPI_COMM_WORLD, codelet, STARPU_DATA_MODE_ARRAY, buffers, work.buffer_count,
                                  STARPU_VALUE, &work, sizeof work, STARPU_PRIORITY, priority, 0));

@@ -1,5 +1,5 @@
 /* Laneway as any program uses it: the public API, and no hint on placement. */
-#include "tests/bench/engine.h"
+#include "tests/bench/runtime.h"
 
 #include <err.h>
 #include <laneway.h>
@@ -22,18 +22,18 @@ void engine_stop(void)
     laneway_shutdown();
 }
 
-void engine_adopt(starpu_data_handle_t handle, const struct graph *graph, int data)
+void runtime_adopt(starpu_data_handle_t handle, const struct graph *graph, int data)
 {
     (void)handle, (void)graph, (void)data;
 }
 
-void engine_retire(starpu_data_handle_t handle)
+void runtime_retire(starpu_data_handle_t handle)
 {
     laneway_data_unregister(handle);
 }
 
-void engine_submit(struct starpu_codelet *codelet, struct starpu_data_descr *buffers, struct work work,
-                   int priority)
+void runtime_submit(struct starpu_codelet *codelet, struct starpu_data_descr *buffers, struct work work,
+                    int priority)
 {
     check(laneway_task_insert(codelet, STARPU_DATA_MODE_ARRAY, buffers, work.buffer_count, STARPU_VALUE,
                               &work, sizeof work, STARPU_PRIORITY, priority, 0));

@@ -1,0 +1,127 @@
+#include "runtime/client/executor/launches.h"
+
+#include "common/memory.h"
+#include "common/time.h"
+#include "runtime/client/executor/kernels.h"
+#include "runtime/client/executor/ready_list.h"
+#include "runtime/client/executor/throttle.h"
+#include "runtime/starpu/layouts.h"
+
+enum {
+    /* StarPU keeps at most four tasks in a GPU's stream. */
+    RING_SIZE = 4 * LW_MOST_LAUNCHES,
+    /* With so many tasks about, the delay with which CUPTI gives their times is made up for. */
+    MANY_TASKS = 12
+};
+
+struct running {
+    struct lw_launch launch;
+    struct lw_span *span;
+};
+
+static struct lane {
+    _Alignas(64) struct running *ring;
+    int64_t launched, ended;
+    struct lw_throttle throttle;
+} lanes[STARPU_NMAXWORKERS];
+
+void lw_launches_start(const struct lw_site *site)
+{
+    for (int worker = 0; worker < site->binding.lanes[LW_CUDA]; worker++) {
+        lanes[worker].ring = lw_allocate(RING_SIZE, sizeof(struct running));
+        if (site->settings.gpu_share)
+            lanes[worker].throttle =
+                lw_throttle_open(site->devices[worker].uuid, (int)site->settings.gpu_share);
+    }
+}
+
+void lw_launches_stop(void)
+{
+    for (int worker = 0; worker < STARPU_NMAXWORKERS; worker++) {
+        free(lanes[worker].ring);
+        if (lanes[worker].throttle.percent)
+            lw_throttle_close(&lanes[worker].throttle);
+    }
+    memset(lanes, 0, sizeof lanes);
+}
+
+int64_t lw_launches_count(int worker)
+{
+    return lanes[worker].launched;
+}
+
+int lw_launches_running(int worker)
+{
+    return (int)(lanes[worker].launched - lanes[worker].ended);
+}
+
+static void append(struct lane *lane, struct lw_launch launch, struct lw_span *span)
+{
+    lane->ring[lane->launched++ % RING_SIZE] = (struct running){launch, span};
+}
+
+void lw_launches_add_task(int worker, struct lw_client_task *task, struct starpu_task *carrier, bool follows,
+                          int waiting)
+{
+    struct lane *lane = &lanes[worker];
+    if (lane->throttle.percent)
+        task->done.throttled = lw_throttle_enter(&lane->throttle);
+    task->done.launched = lw_now();
+    int running = lw_launches_running(worker);
+    if (!running)
+        lw_kernels_set_running(worker, task, task->done.launched);
+    bool is_listed = follows || waiting;
+    struct lw_span *span = lw_cuda_begin_span(follows, is_listed && running + waiting >= MANY_TASKS);
+    lw_kernels_call(task, carrier, worker);
+    lw_cuda_end_span(span);
+    append(lane, (struct lw_launch){.task = task}, span);
+    if (lane->throttle.percent)
+        lw_throttle_leave(&lane->throttle, lw_cuda_await_span(span));
+}
+
+void lw_launches_add_read_back(int worker, struct lw_read_back *read_back)
+{
+    void *buffer = read_back->region.start;
+    read_back->region = lw_layout_region_of_replica(read_back->handle, &read_back->shape,
+                                                    starpu_worker_get_memory_node((unsigned)worker));
+    struct lw_span *span =
+        lw_cuda_read_back(buffer, read_back->region.start, (size_t)read_back->copied.bytes);
+    read_back->region.start = buffer;
+    append(&lanes[worker], (struct lw_launch){.read_back = read_back}, span);
+}
+
+static void end_oldest(int worker)
+{
+    struct lane *lane = &lanes[worker];
+    struct running oldest = lane->ring[lane->ended++ % RING_SIZE];
+    struct lw_client_task *task = oldest.launch.task;
+    if (task)
+        lw_cuda_settle_span(oldest.span, &task->done.start, &task->done.end);
+    else
+        lw_cuda_settle_read_back(oldest.span, oldest.launch.read_back->copied);
+    int64_t now = lw_now();
+    lw_kernels_set_running(
+        worker, lw_launches_running(worker) ? lane->ring[lane->ended % RING_SIZE].launch.task : NULL, now);
+    if (task) {
+        lw_cuda_settle_copies();
+        lw_tasks_end(task, now);
+    } else {
+        lw_ready_list_add(&oldest.launch.read_back->send->node, now);
+    }
+}
+
+bool lw_launches_poll(int worker)
+{
+    const struct lane *lane = &lanes[worker];
+    enum lw_span_state state = LW_SPAN_ENDED;
+    while (lw_launches_running(worker) &&
+           (state = lw_cuda_span_state(lane->ring[lane->ended % RING_SIZE].span)) == LW_SPAN_ENDED)
+        end_oldest(worker);
+    return state != LW_SPAN_FAILED;
+}
+
+void lw_launches_end(int worker, int64_t count)
+{
+    while (lanes[worker].ended < count)
+        end_oldest(worker);
+}

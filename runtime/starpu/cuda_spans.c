@@ -1,0 +1,201 @@
+/* Times the tasks of CUDA lanes. A span has one of three forms, the most exact first and the cheapest last:
+ * between two events; from the end of the span before it to one event; or as CUPTI has recorded its kernels.
+ * All of this runs on the lane's own thread. */
+#include "runtime/starpu/cuda.h"
+
+#include "common/error.h"
+#include "common/memory.h"
+#include "common/time.h"
+#include "runtime/starpu/cuda_timing.h"
+#include "runtime/starpu/kernel_watch.h"
+
+#include <starpu.h>
+#include <sys/param.h>
+#include <utlist.h>
+
+/* While more kernels are running, their times are fetched this rarely. */
+static const int64_t FETCH_INTERVAL = 150 * LW_MICROSECOND;
+/* Times that have not come so long after their kernels are taken to be lost. */
+static const int64_t FETCH_PATIENCE = LW_SECOND;
+
+struct lw_span {
+    cudaEvent_t start, end;
+    cudaEvent_t
+        fence;     /* in place of `end` if the call is recorded: it has no time, and costs the GPU nothing */
+    int64_t begun; /* on the host, or 0 if `start` is used */
+    int64_t seen_ended;
+    struct lw_watched_call call;
+    struct lw_span *next;
+};
+
+static struct lane {
+    _Alignas(64) struct lw_span *spare;
+    struct lw_span *newest; /* unless it has been settled */
+    int64_t busy_until, fetched;
+    bool is_recording;
+} lanes[STARPU_MAXCUDADEVS];
+
+static bool is_watching;
+static atomic_bool has_lost_times;
+
+static struct lane *own_lane(void)
+{
+    return &lanes[starpu_worker_get_id()];
+}
+
+bool lw_cuda_start_spans(bool may_follow)
+{
+    return is_watching = may_follow && lw_kernel_watch_start();
+}
+
+static void free_spans(void *unused)
+{
+    (void)unused;
+    for (struct lw_span *span = own_lane()->spare, *next; span; span = next) {
+        next = span->next;
+        cudaEventDestroy(span->start);
+        cudaEventDestroy(span->end);
+        cudaEventDestroy(span->fence);
+        free(span);
+    }
+    *own_lane() = (struct lane){0};
+}
+
+void lw_cuda_stop_spans(void)
+{
+    starpu_execute_on_each_worker(free_spans, NULL, STARPU_CUDA);
+    if (is_watching)
+        lw_kernel_watch_stop();
+}
+
+static struct lw_span *take_span(struct lane *lane)
+{
+    struct lw_span *span = lane->spare;
+    if (span) {
+        lane->spare = span->next;
+        return span;
+    }
+    span = lw_allocate(1, sizeof *span);
+    cudaEventCreate(&span->start);
+    cudaEventCreate(&span->end);
+    cudaEventCreateWithFlags(&span->fence, cudaEventDisableTiming);
+    return span;
+}
+
+static cudaEvent_t last_event(const struct lw_span *span)
+{
+    return span->call.is_recorded ? span->fence : span->end;
+}
+
+struct lw_span *lw_cuda_begin_span(bool follows, bool is_one_of_many)
+{
+    struct lane *lane = own_lane();
+    struct lw_span *span = take_span(lane);
+    const struct lw_span *earlier = follows ? lane->newest : NULL;
+    bool is_recorded = is_watching && is_one_of_many && !has_lost_times;
+    if (is_recorded != lane->is_recording)
+        lw_kernel_watch_record(is_recorded ? 1 : -1);
+    lane->is_recording = is_recorded;
+    lane->newest = span;
+    lw_cuda_timing_keep_anchor(starpu_worker_get_id());
+    span->call = (struct lw_watched_call){.stream = starpu_cuda_get_local_stream(),
+                                          .earlier = earlier ? last_event(earlier) : NULL,
+                                          .is_recorded = is_recorded};
+    span->seen_ended = 0;
+    span->begun = earlier || is_recorded ? lw_now() : 0;
+    if (!span->begun)
+        cudaEventRecord(span->start, span->call.stream);
+    if (is_watching)
+        lw_kernel_watch_enter(&span->call);
+    return span;
+}
+
+void lw_cuda_end_span(struct lw_span *span)
+{
+    if (is_watching)
+        lw_kernel_watch_leave();
+    span->call.is_recorded &= span->call.kernels > 0;
+    if (!span->call.is_recorded && span->call.kernels)
+        lw_kernel_watch_forget(&span->call);
+    cudaEventRecord(last_event(span), span->call.stream);
+}
+
+/* For a span whose work has ended. Says whether its times have come, or never will. */
+static bool fetch_times(struct lane *lane, struct lw_span *span, bool is_urgent)
+{
+    int64_t now = lw_now();
+    span->seen_ended = span->seen_ended ? span->seen_ended : now;
+    if (span->call.missing && (is_urgent || now - lane->fetched >= FETCH_INTERVAL ||
+                               cudaEventQuery(last_event(lane->newest)) == cudaSuccess)) {
+        lw_kernel_watch_fetch();
+        lane->fetched = lw_now();
+    }
+    return !span->call.missing || has_lost_times ||
+           (now - span->seen_ended > FETCH_PATIENCE &&
+            cudaEventQuery(last_event(lane->newest)) != cudaErrorNotReady);
+}
+
+enum lw_span_state lw_cuda_span_state(struct lw_span *span)
+{
+    cudaError_t error = span->seen_ended ? cudaSuccess : cudaEventQuery(last_event(span));
+    if (error)
+        return error == cudaErrorNotReady ? LW_SPAN_RUNNING : LW_SPAN_FAILED;
+    return !span->call.missing || fetch_times(own_lane(), span, false) ? LW_SPAN_ENDED : LW_SPAN_RUNNING;
+}
+
+int64_t lw_cuda_await_span(struct lw_span *span)
+{
+    cudaEventSynchronize(span->end);
+    return lw_cuda_timing_between(span->start, span->end);
+}
+
+static void await_times(struct lane *lane, struct lw_span *span)
+{
+    while (span->call.missing && !fetch_times(lane, span, true))
+        continue;
+    if (!span->call.missing)
+        return;
+    lw_kernel_watch_forget(&span->call);
+    span->call.start = span->begun;
+    span->call.end = span->seen_ended;
+    if (!atomic_exchange(&has_lost_times, true))
+        lw_warn("CUPTI has lost the times of some kernels, so the trace has them too long. CUDA events time "
+                "the rest");
+}
+
+void lw_cuda_settle_span(struct lw_span *span, int64_t *start, int64_t *end)
+{
+    struct lane *lane = own_lane();
+    if (span->call.is_recorded) {
+        await_times(lane, span);
+        *start = span->call.start;
+        *end = span->call.end;
+    } else {
+        *end = lw_cuda_timing_time_of(starpu_worker_get_id(), span->end);
+        *start = span->begun ? span->begun : *end - lw_cuda_timing_between(span->start, span->end);
+    }
+    if (span->begun)
+        *start = MIN(MAX(*start, lane->busy_until), *end);
+    lane->busy_until = *end;
+    if (lane->newest == span)
+        lane->newest = NULL;
+    LL_PREPEND(lane->spare, span);
+}
+
+struct lw_span *lw_cuda_read_back(void *to, const void *from, size_t size)
+{
+    struct lw_span *span = lw_cuda_begin_span(true, false);
+    cudaError_t error = cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToHost, span->call.stream);
+    if (error)
+        STARPU_CUDA_REPORT_ERROR(error);
+    lw_cuda_end_span(span);
+    return span;
+}
+
+void lw_cuda_settle_read_back(struct lw_span *span, struct lw_copied copied)
+{
+    int64_t start;
+    int64_t end;
+    lw_cuda_settle_span(span, &start, &end);
+    lw_cuda_timing_record_read_back(starpu_worker_get_id(), copied, start, end);
+}
