@@ -14,6 +14,19 @@ enum {
     OPEN_DIRECTORIES = 4
 };
 
+int lw_write_all(int file, const void *bytes, size_t size)
+{
+    for (size_t written = 0; written < size;) {
+        errno = ENOSPC;
+        ssize_t count = write(file, (const char *)bytes + written, size - written);
+        if (count > 0)
+            written += (size_t)count;
+        else if (errno != EINTR)
+            return lw_fail(errno, "%s", strerror(errno));
+    }
+    return 0;
+}
+
 static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
 {
     (void)type, (void)place;

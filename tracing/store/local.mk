@@ -13,6 +13,7 @@ tracing_store_libstore_la_SOURCES = \
 	tracing/store/archive/write/convert.c tracing/store/archive/write/convert.h \
 	tracing/store/archive/write/definer.c tracing/store/archive/write/definer.h \
 	tracing/store/archive/write/definitions.c tracing/store/archive/write/definitions.h \
+	tracing/store/archive/write/event_file.c tracing/store/archive/write/event_file.h \
 	tracing/store/archive/write/layout.c tracing/store/archive/write/layout.h \
 	tracing/store/archive/write/steps.h \
 	tracing/store/archive/write/strings.c tracing/store/archive/write/strings.h \

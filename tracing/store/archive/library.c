@@ -87,7 +87,7 @@ OTF2_Archive *lw_otf2_create(const char *directory, size_t largest_definition)
     while (definition_chunk < MIN(largest_definition, OTF2_CHUNK_SIZE_MAX))
         definition_chunk *= 2;
     OTF2_Archive *archive =
-        OTF2_Archive_Open(directory, LW_ARCHIVE_NAME, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
+        OTF2_Archive_Open(directory, LW_ARCHIVE_NAME, OTF2_FILEMODE_WRITE, LW_EVENT_CHUNK_SIZE,
                           definition_chunk, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
     if (archive) {
         OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL);

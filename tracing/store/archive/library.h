@@ -5,6 +5,8 @@
 #include <otf2/otf2.h>
 #include <stdbool.h>
 
+#define LW_EVENT_CHUNK_SIZE OTF2_CHUNK_SIZE_MIN
+
 /* Keeps the library from printing its errors, and forgets this thread's earlier ones. */
 void lw_otf2_begin(void);
 /* Whether any call has failed since then. The library does not pass all its errors up to the caller. */

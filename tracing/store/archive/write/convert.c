@@ -109,14 +109,13 @@ static void describe(const struct converter *converter, OTF2_Archive *archive)
 
 static int write_contents(struct converter *converter, OTF2_Archive *archive)
 {
-    OTF2_Archive_OpenEvtFiles(archive);
+    struct lw_archive_target target = {archive, converter->stage, converter->replaces_journal};
     OTF2_Archive_OpenDefFiles(archive);
     int result = lw_otf2_result();
     if (result == 0)
-        result = lw_timelines_write(archive, &converter->layout, converter->sorter, &converter->tally);
+        result = lw_timelines_write(&target, &converter->layout, converter->sorter, &converter->tally);
     if (result < 0)
         return result;
-    OTF2_Archive_CloseEvtFiles(archive);
     OTF2_Archive_CloseDefFiles(archive);
     describe(converter, archive);
     return lw_definitions_write(archive, &converter->layout, converter->tally.length);

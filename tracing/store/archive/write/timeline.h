@@ -7,7 +7,13 @@
 #include "tracing/store/archive/write/steps.h"
 #include "tracing/store/sort/sorter.h"
 
-int lw_timelines_write(OTF2_Archive *archive, struct lw_archive_layout *layout, struct lw_sorter *sorter,
-                       struct lw_tally *tally);
+struct lw_archive_target {
+    OTF2_Archive *archive;
+    const char *directory; /* in which it was created */
+    bool will_be_synced;
+};
+
+int lw_timelines_write(const struct lw_archive_target *target, struct lw_archive_layout *layout,
+                       struct lw_sorter *sorter, struct lw_tally *tally);
 
 #endif
