@@ -10,6 +10,7 @@
 
 enum {
     POPULATE_WRITE = 23, /* Linux's advice, which older C libraries do not name */
+    MOST_HELPERS = 3,
     SLICE_SIZE = 16 << 20
 };
 
@@ -36,8 +37,8 @@ static void *take_slices(void *context)
 void lw_prefault_in_parallel(void *start, size_t size)
 {
     struct work work = {start, size, 0};
-    pthread_t helpers[LW_MOST_HELPERS];
-    int count = size > SLICE_SIZE ? lw_helpers_start(helpers, take_slices, &work) : 0;
+    pthread_t helpers[MOST_HELPERS];
+    int count = size > SLICE_SIZE ? lw_helpers_start(helpers, MOST_HELPERS, take_slices, &work) : 0;
     take_slices(&work);
     while (count)
         pthread_join(helpers[--count], NULL);

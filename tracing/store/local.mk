@@ -11,6 +11,7 @@ tracing_store_libstore_la_SOURCES = \
 	tracing/store/archive/read/sequencer.c tracing/store/archive/read/sequencer.h \
 	tracing/store/archive/schema.c tracing/store/archive/schema.h \
 	tracing/store/archive/write/convert.c tracing/store/archive/write/convert.h \
+	tracing/store/archive/write/conveyor.c tracing/store/archive/write/conveyor.h \
 	tracing/store/archive/write/definer.c tracing/store/archive/write/definer.h \
 	tracing/store/archive/write/definitions.c tracing/store/archive/write/definitions.h \
 	tracing/store/archive/write/event_file.c tracing/store/archive/write/event_file.h \

@@ -2,6 +2,7 @@
 
 #include "common/array.h"
 #include "common/error.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "common/threads.h"
 #include "tracing/store/sort/spill.h"
@@ -15,7 +16,8 @@
 #include <unistd.h>
 
 enum {
-    LOAD_SIZE = 4 << 20,
+    LOAD_SIZE = 2 << 20,
+    MOST_LOADS = 8,
     PREFETCH_KEYS = 12,
     PREFETCH_BYTES = 192,
     DIGIT_BITS = 8,
@@ -27,32 +29,42 @@ struct key {
     uint32_t stream, offset;
 };
 
-/* Items in memory. One load is sorted and written while the next fills. */
+/* Items of one stream that lie sorted in a file, and the time of the first. */
+struct span {
+    int64_t time, start;
+    uint32_t size;
+    uint32_t batch; /* how many loads were written before its own */
+};
+
+/* Items in memory. While one load fills, each of the others is sorted and written by a thread. Each has a
+ * file of its own, since writes to one file wait for one another. */
 struct load {
     char *items;
     unsigned char *packed;
     struct key *keys, *spare_keys;
     size_t size, capacity, count;
+    uint32_t batch;
+    int file, error;
+    int64_t file_size;
+    LW_ARRAY(struct span) spans; /* by stream, of the latest batch */
 };
 
-/* Items of one stream that lie sorted in the file, and the time of the first. */
-struct span {
-    int64_t time, start, end;
+struct slot {
+    struct load load; /* belongs to the thread while it runs */
+    pthread_t thread;
+    bool thread_runs;
 };
 
 struct stream {
     LW_ARRAY(struct span) spans;
 };
 
+/* Batches take the slots in turn. */
 struct lw_sorter {
-    struct load filling;
-    pthread_t thread;
-    bool thread_runs;
-    /* The members from here on belong to the thread while it runs. */
-    struct load leaving;
-    int file, error;
-    int64_t file_size;
+    struct slot *filling;
+    uint32_t slot_count, batch_count;
     LW_ARRAY(struct stream) streams;
+    struct slot slots[MOST_LOADS];
 };
 
 static void reserve(struct load *load, size_t capacity)
@@ -65,7 +77,7 @@ static void reserve(struct load *load, size_t capacity)
         lw_resize(load->spare_keys, capacity / sizeof(struct lw_sorted_item), sizeof(struct key));
 }
 
-struct lw_sorter *lw_sorter_new(const char *directory)
+static int create_file(const char *directory)
 {
     char *path = lw_format("%s/.laneway-XXXXXX", directory);
     int file = mkostemp(path, O_CLOEXEC);
@@ -74,10 +86,22 @@ struct lw_sorter *lw_sorter_new(const char *directory)
     else
         unlink(path);
     free(path);
-    if (file < 0)
-        return NULL;
+    return file;
+}
+
+struct lw_sorter *lw_sorter_new(const char *directory)
+{
     struct lw_sorter *sorter = lw_allocate(1, sizeof *sorter);
-    sorter->file = file;
+    sorter->filling = sorter->slots;
+    int wanted = lw_team_size(MOST_LOADS);
+    for (int i = 0; i < MAX(2, wanted); i++) {
+        sorter->slots[i].load.file = create_file(directory);
+        if (sorter->slots[i].load.file < 0) {
+            lw_sorter_free(sorter);
+            return NULL;
+        }
+        sorter->slot_count++;
+    }
     return sorter;
 }
 
@@ -117,70 +141,87 @@ static void sort_keys(struct load *load)
         sort_by_digit(load, true, 0, shift);
 }
 
-static struct span *add_span(struct lw_sorter *sorter, const struct key *first, int64_t start)
+/* Packs the items from `*next` on that are in its stream, and returns the end of what it wrote. */
+static unsigned char *pack_span(struct load *load, const struct key **next, unsigned char *start)
 {
-    struct stream *stream = LW_REACH(sorter->streams, first->stream);
-    struct span *span = LW_APPEND(stream->spans);
-    *span = (struct span){.time = first->time, .start = start};
-    return span;
+    const struct key *first = *next, *key = first, *last = load->keys + load->count;
+    const char *items = load->items;
+    unsigned char *end = start;
+    for (uint32_t stream = first->stream; key < last && key->stream == stream; key++) {
+        /* Another core wrote the items, and in sorted order they lie far apart. */
+        size_t coming = key[MIN(PREFETCH_KEYS, last - key - 1)].offset;
+        lw_prefetch(items + coming, PREFETCH_BYTES);
+        end = lw_pack(end, (const struct lw_sorted_item *)(items + key->offset));
+    }
+    *LW_REACH(load->spans, first->stream) = (struct span){.time = first->time,
+                                                          .start = load->file_size + (start - load->packed),
+                                                          .size = (uint32_t)(end - start),
+                                                          .batch = load->batch};
+    *next = key;
+    return end;
 }
 
 static void *write_load(void *argument)
 {
-    struct lw_sorter *sorter = argument;
-    struct load *load = &sorter->leaving;
+    struct load *load = argument;
     sort_keys(load);
     unsigned char *end = load->packed;
-    for (const struct key *key = load->keys, *last = key + load->count; key < last;) {
-        struct span *span = add_span(sorter, key, sorter->file_size + (end - load->packed));
-        for (uint32_t stream = key->stream; key < last && key->stream == stream; key++) {
-            /* Another core wrote the items, and in sorted order they lie far apart. */
-            size_t coming = key[MIN(PREFETCH_KEYS, last - key - 1)].offset;
-            lw_prefetch(load->items + coming, PREFETCH_BYTES);
-            end = lw_pack(end, (const struct lw_sorted_item *)(load->items + key->offset));
-        }
-        span->end = sorter->file_size + (end - load->packed);
-    }
-    sorter->file_size += end - load->packed;
-    for (const unsigned char *rest = load->packed; rest < end && !sorter->error;) {
-        ssize_t count = write(sorter->file, rest, (size_t)(end - rest));
-        if (count > 0)
-            rest += count;
-        else
-            sorter->error = count < 0 ? errno : ENOSPC;
-    }
+    for (const struct key *key = load->keys; key < load->keys + load->count;)
+        end = pack_span(load, &key, end);
+    if (!load->error)
+        load->error = -lw_write_all(load->file, load->packed, (size_t)(end - load->packed));
+    load->file_size += end - load->packed;
     load->size = load->count = 0;
     return NULL;
 }
 
-static void await_thread(struct lw_sorter *sorter)
+/* Waits until the slot's load is written, and gives its spans to their streams. */
+static void settle(struct lw_sorter *sorter, struct slot *slot)
 {
-    if (sorter->thread_runs)
-        pthread_join(sorter->thread, NULL);
-    sorter->thread_runs = false;
+    if (slot->thread_runs)
+        pthread_join(slot->thread, NULL);
+    slot->thread_runs = false;
+    for (size_t i = 0; i < slot->load.spans.count; i++) {
+        struct stream *stream = LW_REACH(sorter->streams, i);
+        if (slot->load.spans.at[i].size)
+            *LW_APPEND(stream->spans) = slot->load.spans.at[i];
+    }
+    slot->load.spans.count = 0;
+}
+
+static struct slot *slot_of(struct lw_sorter *sorter, uint32_t batch)
+{
+    return &sorter->slots[batch % sorter->slot_count];
 }
 
 static void spill(struct lw_sorter *sorter)
 {
-    if (!sorter->filling.count)
-        return;
-    await_thread(sorter);
-    struct load emptied = sorter->leaving;
-    sorter->leaving = sorter->filling;
-    sorter->filling = emptied;
-    sorter->thread_runs = lw_thread_start(&sorter->thread, write_load, sorter) == 0;
-    if (!sorter->thread_runs)
-        write_load(sorter);
+    struct slot *slot = sorter->filling;
+    slot->load.batch = sorter->batch_count++;
+    slot->thread_runs = lw_thread_start(&slot->thread, write_load, &slot->load) == 0;
+    if (!slot->thread_runs)
+        write_load(&slot->load);
+    sorter->filling = slot_of(sorter, sorter->batch_count);
+    settle(sorter, sorter->filling);
+}
+
+/* Returns the load that has room for the bytes. */
+static struct load *make_room(struct lw_sorter *sorter, size_t size)
+{
+    if (sorter->filling->load.count)
+        spill(sorter);
+    struct load *load = &sorter->filling->load;
+    if (size > load->capacity)
+        reserve(load, MAX(size, LOAD_SIZE));
+    return load;
 }
 
 void *lw_sorter_add(struct lw_sorter *sorter, uint32_t stream, int64_t time, size_t size)
 {
-    struct load *load = &sorter->filling;
+    struct load *load = &sorter->filling->load;
     size = sizeof(struct lw_sorted_item) + roundup(size, sizeof(struct lw_sorted_item));
     if (load->size + size > load->capacity)
-        spill(sorter);
-    if (size > load->capacity)
-        reserve(load, MAX(size, LOAD_SIZE));
+        load = make_room(sorter, size);
     struct lw_sorted_item *item = (struct lw_sorted_item *)(load->items + load->size);
     item[size / sizeof *item - 1] = (struct lw_sorted_item){0};
     *item = (struct lw_sorted_item){time, size};
@@ -191,27 +232,34 @@ void *lw_sorter_add(struct lw_sorter *sorter, uint32_t stream, int64_t time, siz
 
 int lw_sorter_seal(struct lw_sorter *sorter)
 {
-    spill(sorter);
-    await_thread(sorter);
-    return sorter->error ? lw_fail(sorter->error, "%s", strerror(sorter->error)) : 0;
+    if (sorter->filling->load.count)
+        spill(sorter);
+    int error = 0;
+    for (struct slot *slot = sorter->slots; slot < sorter->slots + sorter->slot_count; slot++) {
+        settle(sorter, slot);
+        error = error ? error : slot->load.error;
+    }
+    return error ? lw_fail(error, "%s", strerror(error)) : 0;
 }
 
 static void free_load(struct load *load)
 {
+    close(load->file);
     free(load->items);
     free(load->packed);
     free(load->keys);
     free(load->spare_keys);
+    free(load->spans.at);
 }
 
 void lw_sorter_free(struct lw_sorter *sorter)
 {
-    await_thread(sorter);
+    for (struct slot *slot = sorter->slots; slot < sorter->slots + sorter->slot_count; slot++) {
+        settle(sorter, slot);
+        free_load(&slot->load);
+    }
     for (size_t i = 0; i < sorter->streams.count; i++)
         free(sorter->streams.at[i].spans.at);
-    close(sorter->file);
-    free_load(&sorter->filling);
-    free_load(&sorter->leaving);
     free(sorter->streams.at);
     free(sorter);
 }
@@ -222,30 +270,42 @@ static int compare_spans(const void *left, const void *right)
     return (a->time > b->time) - (a->time < b->time);
 }
 
+struct open_span {
+    struct lw_unpacker unpacker;
+    uint32_t batch;
+};
+
 /* The spans that have begun and not ended. They are few, as items come nearly in order. */
 struct merge {
-    struct lw_unpacker *spans;
+    struct open_span *spans;
     size_t count;
 };
 
-static struct lw_unpacker *earliest_span(const struct merge *merge)
+static struct open_span *earliest_span(const struct merge *merge)
 {
-    struct lw_unpacker *earliest = merge->count ? merge->spans : NULL;
+    struct open_span *earliest = merge->count ? merge->spans : NULL;
     for (size_t i = 1; i < merge->count; i++) {
-        struct lw_unpacker *span = &merge->spans[i];
-        int64_t lead = earliest->item->time - span->item->time;
-        if (lead > 0 || (lead == 0 && span->end < earliest->end))
+        struct open_span *span = &merge->spans[i];
+        int64_t lead = earliest->unpacker.item->time - span->unpacker.item->time;
+        if (lead > 0 || (lead == 0 && span->batch < earliest->batch))
             earliest = span;
     }
     return earliest;
 }
 
-static int advance(struct merge *merge, struct lw_unpacker *span)
+static struct open_span open_span(struct lw_sorter *sorter, const struct span *span)
 {
-    int result = lw_unpack(span);
+    int file = slot_of(sorter, span->batch)->load.file;
+    return (struct open_span){{.file = file, .position = span->start, .end = span->start + span->size},
+                              span->batch};
+}
+
+static int advance(struct merge *merge, struct open_span *span)
+{
+    int result = lw_unpack(&span->unpacker);
     if (result > 0)
         return 0;
-    lw_unpacker_free(span);
+    lw_unpacker_free(&span->unpacker);
     *span = merge->spans[--merge->count];
     return result;
 }
@@ -261,20 +321,18 @@ int lw_sorter_drain(struct lw_sorter *sorter, uint32_t stream,
     struct merge merge = {.spans = lw_allocate((size_t)(end - waiting), sizeof *merge.spans)};
     int result = 0;
     while (result == 0 && (merge.count || waiting < end)) {
-        struct lw_unpacker *span = earliest_span(&merge);
-        if (!span || (waiting < end && waiting->time <= span->item->time)) {
+        struct open_span *span = earliest_span(&merge);
+        if (!span || (waiting < end && waiting->time <= span->unpacker.item->time)) {
             span = &merge.spans[merge.count++];
-            *span =
-                (struct lw_unpacker){.file = sorter->file, .position = waiting->start, .end = waiting->end};
-            waiting++;
+            *span = open_span(sorter, waiting++);
         } else {
-            result = visit(context, span->item->time, span->item + 1);
+            result = visit(context, span->unpacker.item->time, span->unpacker.item + 1);
         }
         if (result == 0)
             result = advance(&merge, span);
     }
     while (merge.count)
-        lw_unpacker_free(&merge.spans[--merge.count]);
+        lw_unpacker_free(&merge.spans[--merge.count].unpacker);
     free(merge.spans);
     return result;
 }

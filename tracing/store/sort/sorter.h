@@ -1,4 +1,4 @@
-/* Puts several streams of items in time order, in little memory, through a temporary file. Items of equal
+/* Puts several streams of items in time order, in little memory, through temporary files. Items of equal
  * time keep their order. */
 #ifndef LANEWAY_TRACING_STORE_SORT_SORTER_H
 #define LANEWAY_TRACING_STORE_SORT_SORTER_H

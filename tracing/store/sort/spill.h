@@ -1,4 +1,4 @@
-/* The sorter's temporary file. Its items are mostly small integers, so each 64-bit word is stored without
+/* The sorter's temporary files. Their items are mostly small integers, so each 64-bit word is stored without
  * its leading zero bytes, which more than halves the room that a conversion needs. */
 #ifndef LANEWAY_TRACING_STORE_SORT_SPILL_H
 #define LANEWAY_TRACING_STORE_SORT_SPILL_H

@@ -17,6 +17,7 @@ enum {
      * of each stays within ALL_BATCHES records. */
     BATCH = 4096,
     ALL_BATCHES = 2 << 20,
+    MOST_HELPERS = 3,
     MOST_READY = 32,
     MOST_OPEN_FILES = 256
 };
@@ -37,12 +38,12 @@ struct lw_fetcher {
     struct location *locations;
     size_t location_count;
     uint64_t batch;
-    pthread_t helpers[LW_MOST_HELPERS];
+    pthread_t helpers[MOST_HELPERS];
     int helper_count;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    struct lw_events ready[MOST_READY + LW_MOST_HELPERS + 1]; /* those past the count are spare */
+    struct lw_events ready[MOST_READY + MOST_HELPERS + 1]; /* those past the count are spare */
     int ready_count;
     size_t unfinished; /* locations */
     long files_left;   /* that may stay open between batches */
@@ -174,7 +175,7 @@ struct lw_fetcher *lw_fetcher_new(const struct lw_input *input)
             .decoding = {.decoder = fetcher->decoder, .rank = rank}, .definition = definition};
         fetcher->unfinished += definition->record_count > 0;
     }
-    fetcher->helper_count = lw_helpers_start(fetcher->helpers, help, fetcher);
+    fetcher->helper_count = lw_helpers_start(fetcher->helpers, MOST_HELPERS, help, fetcher);
     return fetcher;
 }
 

@@ -7,6 +7,7 @@
 #include "common/memory.h"
 #include "tracing/store/archive/markers.h"
 #include "tracing/store/archive/schema.h"
+#include "tracing/store/archive/write/conveyor.h"
 #include "tracing/store/archive/write/definitions.h"
 #include "tracing/store/archive/write/timeline.h"
 #include "tracing/store/archive/write/translator.h"
@@ -37,6 +38,11 @@ struct converter {
     struct lw_conversion *outcome;
 };
 
+static void translate(void *translator, const struct lw_event *event)
+{
+    lw_translate(translator, event);
+}
+
 static int read_journal(struct converter *converter)
 {
     struct lw_journal_reader *reader = lw_journal_reader_open(converter->run);
@@ -44,10 +50,12 @@ static int read_journal(struct converter *converter)
         return -errno;
     struct lw_translator *translator =
         lw_translator_new(&converter->layout, converter->sorter, &converter->tally);
+    struct lw_conveyor *conveyor = lw_conveyor_start(translate, translator);
     const struct lw_event *event;
     int result;
     while ((result = lw_journal_reader_next(reader, &event)) > 0)
-        lw_translate(translator, event);
+        lw_conveyor_add(conveyor, event);
+    lw_conveyor_finish(conveyor);
     lw_translator_finish(translator);
     converter->clock_error = lw_journal_reader_clock_error(reader);
     converter->tally.repairs += lw_journal_reader_repairs(reader);

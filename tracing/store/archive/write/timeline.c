@@ -10,6 +10,10 @@
 
 #include <stdlib.h>
 
+enum {
+    MOST_HELPERS = 15
+};
+
 struct timeline {
     const struct lw_event_encoding *encodings;
     struct lw_archive_layout *layout; /* holds all the texts already */
@@ -294,8 +298,8 @@ int lw_timelines_write(const struct lw_archive_target *target, struct lw_archive
                                    .lock = PTHREAD_MUTEX_INITIALIZER,
                                    .tally = tally,
                                    .next = lw_table_first(&layout->locations)};
-    pthread_t helpers[LW_MOST_HELPERS];
-    int helper_count = lw_helpers_start(helpers, write_locations, &queue);
+    pthread_t helpers[MOST_HELPERS];
+    int helper_count = lw_helpers_start(helpers, MOST_HELPERS, write_locations, &queue);
     write_locations(&queue);
     while (helper_count)
         pthread_join(helpers[--helper_count], NULL);
