@@ -16,6 +16,7 @@ tracing_store_libstore_la_SOURCES = \
 	tracing/store/archive/write/definitions.c tracing/store/archive/write/definitions.h \
 	tracing/store/archive/write/event_file.c tracing/store/archive/write/event_file.h \
 	tracing/store/archive/write/layout.c tracing/store/archive/write/layout.h \
+	tracing/store/archive/write/open_tasks.c tracing/store/archive/write/open_tasks.h \
 	tracing/store/archive/write/steps.h \
 	tracing/store/archive/write/strings.c tracing/store/archive/write/strings.h \
 	tracing/store/archive/write/system.c tracing/store/archive/write/system.h \

@@ -1,5 +1,6 @@
 #include "tracing/store/journal/reader.h"
 
+#include "common/array.h"
 #include "common/error.h"
 #include "common/memory.h"
 #include "common/time.h"
@@ -18,12 +19,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The fields of one type of event that hold times. */
+struct times {
+    LW_ARRAY(struct lw_field) fields;
+};
+
 struct lw_journal_reader {
     char *directory, *path;
     struct lw_cursor cursor;
     /* Runs ahead for CLOCK events, so that a time is placed between two exchanges where possible. */
     struct lw_cursor lookahead;
     struct lw_validator *validator;
+    struct times times[LW_EVENT_TYPES];
     int32_t rank_count;
     int32_t *clock_of;       /* by rank; 0 is the server's clock */
     struct lw_clock *clocks; /* by the lowest rank that reads each */
@@ -69,30 +76,54 @@ static void look_ahead(struct lw_journal_reader *reader)
     }
 }
 
+static void list_times(struct times *times, const struct lw_event_description *description)
+{
+    for (const struct lw_field *field = description->fields; field->name; field++)
+        if (lw_field_is_time(field))
+            *LW_APPEND(times->fields) = *field;
+}
+
+static int64_t *time_in(struct lw_event *event, const struct lw_field *field)
+{
+    return (int64_t *)((char *)event + field->offset);
+}
+
+static void move_to_server_clock(struct lw_journal_reader *reader, struct lw_event *event,
+                                 struct lw_clock *clock)
+{
+    if (reader->lookahead.position < reader->cursor.position)
+        look_ahead(reader);
+    const struct times *times = &reader->times[event->type];
+    for (size_t i = 0; i < times->fields.count; i++) {
+        int64_t *time = time_in(event, &times->fields.at[i]);
+        *time = bounded(*time);
+        if (times->fields.at[i].type == LW_FIELD_TIME)
+            *time = lw_clock_convert(clock, *time, &reader->host_error);
+    }
+}
+
 /* Returns whether a time lies before the run. */
 static bool correct_times(struct lw_journal_reader *reader, struct lw_event *event)
 {
-    bool early = false;
     int32_t clock = reader->clock_of[event->rank];
-    if (clock && reader->lookahead.position < reader->cursor.position)
-        look_ahead(reader);
-    for (const struct lw_field *field = lw_event_describe(event->type)->fields; field->name; field++) {
-        if (!lw_field_is_time(field))
-            continue;
-        int64_t time = bounded(lw_field_get(event, field));
-        if (clock && field->type == LW_FIELD_TIME)
-            time = lw_clock_convert(&reader->clocks[clock], time, &reader->host_error);
-        lw_field_set(event, field, bounded(time - reader->origin));
-        early |= time < reader->origin;
+    if (clock)
+        move_to_server_clock(reader, event, &reader->clocks[clock]);
+    struct times times = reader->times[event->type];
+    int64_t origin = reader->origin, signs = 0;
+    for (size_t i = 0; i < times.fields.count; i++) {
+        int64_t *time = time_in(event, &times.fields.at[i]);
+        *time = bounded((clock ? *time : bounded(*time)) - origin);
+        signs |= *time;
     }
-    return early;
+    return signs < 0;
 }
 
-static void move_into_run(struct lw_event *event)
+static void move_into_run(const struct times *times, struct lw_event *event)
 {
-    for (const struct lw_field *field = lw_event_describe(event->type)->fields; field->name; field++)
-        if (lw_field_is_time(field) && lw_field_get(event, field) < 0)
-            lw_field_set(event, field, 0);
+    for (size_t i = 0; i < times->fields.count; i++) {
+        int64_t *time = time_in(event, &times->fields.at[i]);
+        *time = MAX(0, *time);
+    }
 }
 
 static bool raise_to(int64_t *time, int64_t least)
@@ -230,7 +261,7 @@ static void take_in(struct lw_journal_reader *reader, struct lw_event *event)
     /* A client may well begin its start-up before the server does. */
     reader->repairs += repair(event) || (early && event->type != LW_PHASE_EVENT);
     if (early)
-        move_into_run(event);
+        move_into_run(&reader->times[event->type], event);
     note_progress(reader, event);
     reader->ended = event->type == LW_END_EVENT;
     if (event->type == LW_LOST_EVENT)
@@ -322,6 +353,9 @@ struct lw_journal_reader *lw_journal_reader_open(const char *directory)
     reader->directory = lw_format("%s", directory);
     reader->latest_loss = LW_EVENT(LOST, lost, 0, .reason = LW_LOST_DISK);
     reader->validator = lw_validator_new();
+    for (unsigned type = 0; type < LW_EVENT_TYPES; type++)
+        if (lw_event_describe(type))
+            list_times(&reader->times[type], lw_event_describe(type));
     int file = reader->cursor.file = reader->lookahead.file = open(reader->path, O_RDONLY | O_CLOEXEC);
     int result =
         file < 0 ? lw_fail(errno, "cannot open %s: %s", reader->path, strerror(errno)) : read_header(reader);
@@ -338,6 +372,8 @@ void lw_journal_reader_close(struct lw_journal_reader *reader)
         close(reader->cursor.file);
     for (int32_t rank = 0; rank < reader->rank_count; rank++)
         lw_clock_free(&reader->clocks[rank]);
+    for (unsigned type = 0; type < LW_EVENT_TYPES; type++)
+        free(reader->times[type].fields.at);
     lw_cursor_free(&reader->cursor);
     lw_cursor_free(&reader->lookahead);
     lw_validator_free(reader->validator);

@@ -19,6 +19,7 @@ enum {
     LOAD_SIZE = 2 << 20,
     MOST_LOADS = 8,
     PREFETCH_KEYS = 12,
+    PREFETCH_DISTANCE = 2048,
     PREFETCH_BYTES = 192,
     DIGIT_BITS = 8,
     DIGITS = 1 << DIGIT_BITS
@@ -223,6 +224,8 @@ void *lw_sorter_add(struct lw_sorter *sorter, uint32_t stream, int64_t time, siz
     if (load->size + size > load->capacity)
         load = make_room(sorter, size);
     struct lw_sorted_item *item = (struct lw_sorted_item *)(load->items + load->size);
+    /* Another core had this memory last. */
+    lw_prefetch((char *)item + PREFETCH_DISTANCE, PREFETCH_BYTES);
     item[size / sizeof *item - 1] = (struct lw_sorted_item){0};
     *item = (struct lw_sorted_item){time, size};
     load->keys[load->count++] = (struct key){time, stream, (uint32_t)load->size};

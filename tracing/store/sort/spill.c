@@ -10,8 +10,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-/* Words go in pairs, after a byte that holds both their lengths. A word is always moved whole, with the
- * next one overlapping its unused bytes, so buffers have WORD bytes to spare. */
+/* An item is packed in two parts, its header and the rest. Each has a byte with the two lengths of each pair
+ * of words, and then the words, so that finding a length does not wait for the one before. A word is always
+ * moved whole, with the next one overlapping its unused bytes, so buffers have WORD bytes to spare. */
 enum {
     WORD = 8,
     PAIR = 2 * WORD,
@@ -33,15 +34,21 @@ static unsigned put_word(unsigned char *packed, const char *place)
     return length;
 }
 
-unsigned char *lw_pack(unsigned char *packed, const struct lw_sorted_item *item)
+static unsigned char *pack_part(unsigned char *lengths, const void *part, size_t size)
 {
-    for (const char *pair = (const char *)item, *end = pair + item->size; pair < end; pair += PAIR) {
-        unsigned first = put_word(packed + 1, pair);
-        unsigned second = put_word(packed + 1 + first, pair + WORD);
-        *packed = (unsigned char)(first << 4 | second);
-        packed += 1 + first + second;
+    unsigned char *packed = lengths + size / PAIR;
+    for (const char *pair = part, *end = pair + size; pair < end; pair += PAIR) {
+        unsigned first = put_word(packed, pair);
+        unsigned second = put_word(packed + first, pair + WORD);
+        *lengths++ = (unsigned char)(first << 4 | second);
+        packed += first + second;
     }
     return packed;
+}
+
+unsigned char *lw_pack(unsigned char *packed, const struct lw_sorted_item *item)
+{
+    return pack_part(pack_part(packed, item, sizeof *item), item + 1, item->size - sizeof *item);
 }
 
 static void get_word(char *place, const unsigned char *packed, unsigned length)
@@ -74,7 +81,7 @@ static int refill(struct lw_unpacker *unpacker, size_t wanted)
 }
 
 /* Unpacks the item's bytes from `start` to `size`. */
-static int unpack_part(struct lw_unpacker *unpacker, size_t start, size_t size)
+static inline int unpack_part(struct lw_unpacker *unpacker, size_t start, size_t size)
 {
     size_t wanted = lw_packed_size(size - start);
     if (unpacker->size - unpacker->offset < wanted && unpacker->position < unpacker->end &&
@@ -84,13 +91,14 @@ static int unpack_part(struct lw_unpacker *unpacker, size_t start, size_t size)
         unpacker->item_capacity = size;
         unpacker->item = lw_resize(unpacker->item, size, 1);
     }
-    const unsigned char *packed = unpacker->buffer + unpacker->offset;
+    const unsigned char *lengths = unpacker->buffer + unpacker->offset;
+    const unsigned char *packed = lengths + (size - start) / PAIR;
     for (char *pair = (char *)unpacker->item + start, *end = pair + (size - start); pair < end;
          pair += PAIR) {
-        unsigned first = *packed >> 4, second = *packed & 15U;
-        get_word(pair, packed + 1, first);
-        get_word(pair + WORD, packed + 1 + first, second);
-        packed += 1 + first + second;
+        unsigned first = *lengths >> 4, second = *lengths++ & 15U;
+        get_word(pair, packed, first);
+        get_word(pair + WORD, packed + first, second);
+        packed += first + second;
     }
     unpacker->offset = (size_t)(packed - unpacker->buffer);
     return 1;

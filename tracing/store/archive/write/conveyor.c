@@ -2,10 +2,11 @@
 
 #include "common/memory.h"
 #include "common/threads.h"
-#include "tracing/events/fields.h"
 
 #include <semaphore.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     BATCHES = 4,
@@ -14,7 +15,8 @@ enum {
     PREFETCH_BYTES = 128
 };
 
-/* The batches are used in turn, and an empty one ends the thread. */
+/* The batches are used in turn, and an empty one ends the thread. Each side prefetches, since the memory
+ * that it comes to was last in the other's core. */
 struct lw_conveyor {
     void (*receive)(void *context, const struct lw_event *event);
     void *context;
@@ -81,7 +83,9 @@ void lw_conveyor_add(struct lw_conveyor *conveyor, const struct lw_event *event)
         conveyor->receive(conveyor->context, event);
         return;
     }
-    lw_records_add(&conveyor->filling, event, event->size);
+    char *place = lw_events_extend(&conveyor->filling, event->size);
+    lw_prefetch(place + PREFETCH_DISTANCE, PREFETCH_BYTES);
+    memcpy(place, event, event->size);
     if (conveyor->filling.size >= BATCH_SIZE)
         send_batch(conveyor);
 }

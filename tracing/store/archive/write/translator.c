@@ -3,17 +3,10 @@
 #include "common/memory.h"
 #include "tracing/events/fields.h"
 #include "tracing/store/archive/schema.h"
+#include "tracing/store/archive/write/open_tasks.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
-
-struct task {
-    int64_t id;
-    OTF2_RegionRef region;
-    struct lw_step_origin origin;
-    const struct lw_lane_locations *lane; /* once a heartbeat has found it running */
-    int64_t start;
-};
 
 /* A message's records wait for both its ends, so that a killed run has no send without its receive. */
 struct transfer {
@@ -28,7 +21,8 @@ struct lw_translator {
     struct lw_archive_layout *layout;
     struct lw_sorter *sorter;
     struct lw_tally *tally;
-    struct lw_table tasks, transfers;
+    struct lw_open_tasks *tasks;
+    struct lw_table transfers;
     struct lw_table open_waits; /* of WAITING events, by thread */
     int64_t sequence;
     int64_t now; /* the time for events that have none */
@@ -38,8 +32,11 @@ struct lw_translator *lw_translator_new(struct lw_archive_layout *layout, struct
                                         struct lw_tally *tally)
 {
     struct lw_translator *translator = lw_allocate(1, sizeof *translator);
-    *translator = (struct lw_translator){
-        .encodings = lw_archive_schema()->encodings, .layout = layout, .sorter = sorter, .tally = tally};
+    *translator = (struct lw_translator){.encodings = lw_archive_schema()->encodings,
+                                         .layout = layout,
+                                         .sorter = sorter,
+                                         .tally = tally,
+                                         .tasks = lw_open_tasks_new()};
     return translator;
 }
 
@@ -93,8 +90,7 @@ static void carry_as(struct lw_translator *translator, uint32_t location, int ac
 
 static void add_submit(struct lw_translator *translator, const struct lw_submit_event *submit)
 {
-    struct task *task = lw_table_add(&translator->tasks, submit->task, sizeof *task);
-    task->id = submit->task;
+    struct lw_open_task *task = lw_open_tasks_add(translator->tasks, submit->task);
     task->region = lw_archive_layout_codelet(translator->layout, submit->codelet);
     task->origin = (struct lw_step_origin){submit->site, submit->name, lw_event_first_written(submit)};
     translator->tally->tasks++;
@@ -104,7 +100,7 @@ static void add_submit(struct lw_translator *translator, const struct lw_submit_
 
 static void add_running(struct lw_translator *translator, const struct lw_running_event *running)
 {
-    struct task *task = lw_table_find(&translator->tasks, running->task);
+    struct lw_open_task *task = lw_open_tasks_find(translator->tasks, running->task);
     task->lane = lw_table_find(&translator->layout->lanes, running->lane);
     task->start = running->start;
     carry_as(translator, running->header.rank, LW_RUNNING_EVENT, &running->header);
@@ -128,7 +124,7 @@ static void add_preparation(struct lw_translator *translator, const struct lw_la
 
 static void add_done(struct lw_translator *translator, const struct lw_done_event *done)
 {
-    struct task *task = lw_table_find(&translator->tasks, done->task);
+    struct lw_open_task *task = lw_open_tasks_find(translator->tasks, done->task);
     const struct lw_lane_locations *lane = lw_table_find(&translator->layout->lanes, done->lane);
     add_preparation(translator, lane, done);
     struct lw_archive_step step = {.kind = LW_SPAN,
@@ -137,7 +133,7 @@ static void add_done(struct lw_translator *translator, const struct lw_done_even
                                    .end = done->end,
                                    .sequence = translator->sequence};
     add_step(translator, lane->kernels, done->start, step, &task->origin, &done->header);
-    lw_table_remove(&translator->tasks, task);
+    lw_open_tasks_remove(translator->tasks, task);
 }
 
 static void add_order(struct lw_translator *translator, const struct lw_transfer_event *order)
@@ -430,7 +426,8 @@ void lw_translator_finish(struct lw_translator *translator)
         add_lone_end(translator, &left->receive.header, left->receive_sequence);
     }
     int64_t end = tally->lost ? tally->lost_since : tally->length;
-    for (const struct task *task = lw_table_first(&translator->tasks); task; task = lw_table_next(task)) {
+    for (const struct lw_open_task *task = lw_table_first(lw_open_tasks_all(translator->tasks)); task;
+         task = lw_table_next(task)) {
         struct lw_archive_step step = {.kind = LW_UNFINISHED_SPAN,
                                        .has_origin = true,
                                        .region = task->region,
@@ -444,7 +441,7 @@ void lw_translator_finish(struct lw_translator *translator)
          wait = lw_table_next(wait))
         add_endless_wait(translator, wait, end);
     lw_table_free(&translator->open_waits);
-    lw_table_free(&translator->tasks);
+    lw_open_tasks_free(translator->tasks);
     lw_table_free(&translator->transfers);
     free(translator);
 }
