@@ -33,6 +33,23 @@ static void a_long_run_comes_back_as_it_went_in(void **state)
     assert_round_trip(synthesize(varied_settings(20000)));
 }
 
+static void tasks_that_stay_open_for_long_come_back(void **state)
+{
+    (void)state;
+    struct synthetic settings = synthetic_defaults();
+    settings.tasks = 40000;
+    struct lw_events events = synthesize(settings), submitted_first = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        size_t offset = 0;
+        for (const struct lw_event *event; (event = lw_events_next(events.bytes, events.size, &offset));)
+            if (pass ==
+                (event->type == LW_DONE_EVENT || event->type == LW_DROP_EVENT || event->type == LW_END_EVENT))
+                lw_events_add(&submitted_first, event);
+    }
+    lw_events_free(&events);
+    assert_round_trip(submitted_first);
+}
+
 /* A server, and a client with one CUDA lane. */
 static struct lw_events discovery(void)
 {
@@ -263,6 +280,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_long_run_comes_back_as_it_went_in),
+        SCRATCH_TEST(tasks_that_stay_open_for_long_come_back),
         SCRATCH_TEST(every_type_of_event_comes_back),
         SCRATCH_TEST(impossible_times_are_repaired_and_counted),
         SCRATCH_TEST(two_thousand_locations_need_few_files),

@@ -11,9 +11,15 @@ tests_tracing_clock_test_SOURCES = tests/tracing/clock-test.c
 tests_tracing_clock_test_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS)
 tests_tracing_clock_test_LDADD = $(trace_test_libs)
 tests_tracing_journal_test_SOURCES = tests/tracing/journal-test.c
+tests_tracing_journal_test_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS)
 tests_tracing_journal_test_LDADD = $(trace_test_libs)
 tests_tracing_rounds_test_SOURCES = tests/tracing/rounds-test.c
 tests_tracing_rounds_test_LDADD = $(trace_test_libs)
+
+unit_tests += tests/tracing/event-file-test
+tests_tracing_event_file_test_SOURCES = tests/tracing/event-file-test.c
+tests_tracing_event_file_test_CPPFLAGS = $(AM_CPPFLAGS) $(OTF2_CFLAGS)
+tests_tracing_event_file_test_LDADD = $(trace_test_libs)
 
 check_PROGRAMS += tests/tracing/print-events
 tests_tracing_print_events_LDADD = tracing/store/libstore.la

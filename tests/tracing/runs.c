@@ -136,6 +136,19 @@ void assert_same_events(const struct lw_events *actual, const struct lw_events *
         assert_same_event(event, lw_events_next(expected->bytes, expected->size, &other));
 }
 
+void assert_same_files(const char *actual, const char *expected)
+{
+    FILE *files[] = {fopen(actual, "r"), fopen(expected, "r")};
+    assert_true(files[0] && files[1]);
+    for (int byte = 0; byte != EOF;) {
+        byte = getc_unlocked(files[0]);
+        if (byte != getc_unlocked(files[1]))
+            fail_msg("%s differs from %s at byte %ld", actual, expected, ftell(files[0]));
+    }
+    fclose(files[0]);
+    fclose(files[1]);
+}
+
 void assert_no_faults(const char *directory)
 {
     struct lw_input *input = lw_input_open(directory);

@@ -39,6 +39,7 @@ struct lw_event *find_event(const struct lw_events *events, enum lw_event_type t
 int64_t count_events(const struct lw_events *events);
 
 void assert_same_events(const struct lw_events *actual, const struct lw_events *expected);
+void assert_same_files(const char *actual, const char *expected);
 void assert_no_faults(const char *directory);
 int64_t archive_property(const char *directory, const char *name);
 
