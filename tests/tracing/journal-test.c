@@ -1,8 +1,10 @@
 #include "common/error.h"
 #include "common/files.h"
+#include "common/memory.h"
 #include "common/text.h"
 #include "tests/tracing/runs.h"
 #include "tracing/store/archive/write/convert.h"
+#include "tracing/store/archive/write/translation.h"
 #include "tracing/store/journal/format.h"
 #include "tracing/store/run_directory.h"
 #include "tracing/store/source.h"
@@ -121,6 +123,85 @@ static void a_source_follows_a_journal_that_grows_or_is_replaced(void **state)
     assert_int_equal(rename("copy/" LW_JOURNAL_FILE, JOURNAL), 0);
     assert_int_equal(count + count_available(source), count_events(&events));
     lw_source_close(source);
+    lw_events_free(&events);
+}
+
+/* The run's archive is, byte for byte, what a conversion after the run gives. */
+static void assert_plain_archive(const struct lw_events *events)
+{
+    write_journal("plain", events, events->size);
+    convert("plain");
+    assert_same_files("run/traces.def", "plain/traces.def");
+    for (int location = 0, exists = 1; exists; location++) {
+        char *actual = lw_format("run/traces/%d.evt", location);
+        char *expected = lw_format("plain/traces/%d.evt", location);
+        exists = access(expected, F_OK) == 0;
+        if (exists)
+            assert_same_files(actual, expected);
+        free(actual);
+        free(expected);
+    }
+    assert_int_not_equal(access(JOURNAL, F_OK), 0);
+}
+
+static void a_translation_follows_a_journal_that_grows(void **state)
+{
+    (void)state;
+    struct lw_events events = synthesize(varied_settings(20000));
+    write_journal("run", &events, 0);
+    struct lw_translation *translation = lw_translation_begin("run", "run");
+    int file = open(JOURNAL, O_WRONLY | O_APPEND);
+    size_t written = 0, translated = 0;
+    for (; written < events.size * 3 / 4; written += 100001) {
+        assert_int_equal(write(file, events.bytes + written, 100001), 100001);
+        for (size_t size; (size = lw_translation_advance(translation));)
+            translated += size;
+    }
+    assert_in_range(translated, written - 1000, written);
+    assert_int_equal(write(file, events.bytes + written, events.size - written), events.size - written);
+    close(file);
+    struct lw_conversion conversion;
+    assert_int_equal(lw_convert_rest("run", translation, &conversion), 0);
+    assert_plain_archive(&events);
+    lw_events_free(&events);
+}
+
+/* Returns the journal once it has written the first half of the events, and has been given the rest. */
+static struct lw_journal *journal_with_head_start(const struct lw_events *events)
+{
+    struct lw_journal *journal = lw_journal_open("run", INT64_MAX);
+    lw_journal_allow_head_start(journal);
+    size_t half = 0;
+    while (lw_events_next(events->bytes, events->size / 2, &half))
+        continue;
+    lw_journal_append(journal, events->bytes, half);
+    lw_journal_hurry(journal);
+    lw_journal_append(journal, events->bytes + half, events->size - half);
+    return journal;
+}
+
+static void a_head_start_leaves_the_archive_as_it_is(void **state)
+{
+    (void)state;
+    struct lw_events events = synthesize(varied_settings(30000));
+    assert_int_equal(lw_journal_close(journal_with_head_start(&events)), 0);
+    assert_plain_archive(&events);
+    lw_events_free(&events);
+}
+
+static void a_journal_with_a_head_start_outlasts_a_full_disk(void **state)
+{
+    (void)state;
+    struct lw_events events = synthesize(varied_settings(30000));
+    struct rlimit limit;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &limit), 0);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){events.size * 3 / 4, limit.rlim_max}), 0);
+    int result = lw_journal_close(journal_with_head_start(&events));
+    setrlimit(RLIMIT_FSIZE, &limit);
+    assert_int_equal(result, -EFBIG);
+    convert("run");
+    assert_no_faults("run");
+    assert_true(archive_property("run", "LANEWAY::EVENTS") > count_events(&events) * 2 / 3);
     lw_events_free(&events);
 }
 
@@ -296,6 +377,9 @@ int main(void)
         SCRATCH_TEST(a_journal_cut_after_any_event_gives_a_valid_archive),
         SCRATCH_TEST(a_damaged_journal_gives_a_valid_archive_of_what_is_sound),
         SCRATCH_TEST(a_source_follows_a_journal_that_grows_or_is_replaced),
+        SCRATCH_TEST(a_translation_follows_a_journal_that_grows),
+        SCRATCH_TEST(a_head_start_leaves_the_archive_as_it_is),
+        SCRATCH_TEST(a_journal_with_a_head_start_outlasts_a_full_disk),
         SCRATCH_TEST(the_size_limit_lets_definitions_and_the_end_through),
         SCRATCH_TEST(a_disk_that_fills_up_costs_counted_events),
         SCRATCH_TEST(a_disk_that_has_room_again_gets_the_archive),

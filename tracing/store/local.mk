@@ -15,12 +15,14 @@ tracing_store_libstore_la_SOURCES = \
 	tracing/store/archive/write/definer.c tracing/store/archive/write/definer.h \
 	tracing/store/archive/write/definitions.c tracing/store/archive/write/definitions.h \
 	tracing/store/archive/write/event_file.c tracing/store/archive/write/event_file.h \
+	tracing/store/archive/write/head_start.c tracing/store/archive/write/head_start.h \
 	tracing/store/archive/write/layout.c tracing/store/archive/write/layout.h \
 	tracing/store/archive/write/open_tasks.c tracing/store/archive/write/open_tasks.h \
 	tracing/store/archive/write/steps.h \
 	tracing/store/archive/write/strings.c tracing/store/archive/write/strings.h \
 	tracing/store/archive/write/system.c tracing/store/archive/write/system.h \
 	tracing/store/archive/write/timeline.c tracing/store/archive/write/timeline.h \
+	tracing/store/archive/write/translation.c tracing/store/archive/write/translation.h \
 	tracing/store/archive/write/translator.c tracing/store/archive/write/translator.h \
 	tracing/store/journal/clock.c tracing/store/journal/clock.h \
 	tracing/store/journal/cursor.c tracing/store/journal/cursor.h \

@@ -6,6 +6,8 @@
 #include "common/time.h"
 #include "tracing/events/fields.h"
 #include "tracing/store/archive/write/convert.h"
+#include "tracing/store/archive/write/head_start.h"
+#include "tracing/store/archive/write/translation.h"
 #include "tracing/store/journal/format.h"
 #include "tracing/store/journal/loss_filter.h"
 #include "tracing/store/rounds/rounds.h"
@@ -13,6 +15,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,6 +26,7 @@ enum {
     /* So much is written without waiting for the period's end. A buffer that grew further would have the
      * server wait for fresh pages. */
     FULL_BUFFER = 512 << 10,
+    HEAD_START_SIZE = 4 << 20, /* a smaller journal is converted in no time */
     LARGEST_BACKLOG = 256 << 20
 };
 
@@ -33,6 +37,7 @@ struct lw_journal {
     int file, status_file;
     pthread_t thread;
     struct lw_rounds *rounds; /* or NULL; only the caller's thread uses it */
+    atomic_bool may_start_early;
 
     pthread_mutex_t lock;
     pthread_cond_t wake, flushed;
@@ -47,6 +52,8 @@ struct lw_journal {
     /* Only the journal's thread uses these. */
     struct lw_events writing;
     size_t written; /* bytes of `writing` */
+    int64_t size;   /* bytes of records in the file */
+    struct lw_head_start *head_start;
     struct lw_status_image *published;
     bool warned;
     int error; /* of the last write */
@@ -134,18 +141,41 @@ static void give_up_backlog(struct lw_journal *journal)
     journal->written -= start;
 }
 
+/* Gives back the room of its temporary files, and returns whether there were any. */
+static bool give_up_head_start(struct lw_journal *journal)
+{
+    struct lw_translation *translation = lw_head_start_end(journal->head_start);
+    bool had_files = translation;
+    lw_translation_free(translation);
+    journal->head_start = NULL;
+    return had_files;
+}
+
+static void note_growth(struct lw_journal *journal, int64_t bytes)
+{
+    bool was_small = journal->size < HEAD_START_SIZE;
+    journal->size += bytes;
+    if (was_small && journal->size >= HEAD_START_SIZE && journal->may_start_early)
+        journal->head_start = lw_head_start_begin(journal->directory);
+    lw_head_start_wake(journal->head_start);
+}
+
 static void write_events(struct lw_journal *journal)
 {
     struct lw_events *writing = &journal->writing;
     while (journal->written < writing->size) {
         ssize_t count =
             write(journal->file, writing->bytes + journal->written, writing->size - journal->written);
-        if (count <= 0) {
-            journal->error = count < 0 ? errno : ENOSPC;
+        if (count > 0) {
+            journal->written += (size_t)count;
+            note_growth(journal, count);
+            continue;
+        }
+        journal->error = count < 0 ? errno : ENOSPC;
+        if (!give_up_head_start(journal)) {
             give_up_backlog(journal);
             return;
         }
-        journal->written += (size_t)count;
     }
     writing->size = journal->written = 0;
     journal->error = 0;
@@ -248,6 +278,11 @@ void lw_journal_hurry(struct lw_journal *journal)
     pthread_mutex_unlock(&journal->lock);
 }
 
+void lw_journal_allow_head_start(struct lw_journal *journal)
+{
+    journal->may_start_early = true;
+}
+
 void lw_journal_expect_rounds(struct lw_journal *journal)
 {
     journal->rounds = lw_rounds_new();
@@ -302,6 +337,7 @@ static int create_files(struct lw_journal *journal, const char *path)
 
 static void free_journal(struct lw_journal *journal)
 {
+    give_up_head_start(journal);
     if (journal->file >= 0)
         close(journal->file);
     if (journal->status_file >= 0)
@@ -341,7 +377,11 @@ static void *convert(void *argument)
 {
     struct lw_journal *journal = argument;
     struct lw_conversion conversion;
-    journal->error = -lw_convert(journal->directory, NULL, &conversion);
+    struct lw_translation *begun = lw_head_start_end(journal->head_start);
+    journal->head_start = NULL;
+    /* A head start may have failed on a disk that was full only for a while. */
+    if (!begun || lw_convert_rest(journal->directory, begun, &conversion) < 0)
+        journal->error = -lw_convert(journal->directory, NULL, &conversion);
     if (!journal->error && *conversion.damage)
         journal->error = -lw_fail(EBADMSG, "the archive ends early, as %s", conversion.damage);
     return journal->error ? lw_format("%s", lw_error()) : NULL;

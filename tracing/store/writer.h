@@ -21,6 +21,9 @@ void lw_journal_append(struct lw_journal *journal, const void *records, size_t s
 /* Copies the status for that thread to publish. Its rank and lane counts never change. */
 void lw_journal_publish(struct lw_journal *journal, const struct lw_status *status);
 
+/* The conversion may begin during the run, if that grows long enough to gain by it (head_start.h). */
+void lw_journal_allow_head_start(struct lw_journal *journal);
+
 /* Before the first record: the journal is to take several runs in a row, as the rounds of one (rounds.h). */
 void lw_journal_expect_rounds(struct lw_journal *journal);
 /* After a round's END, when its shutdown returns at `time`. The round is written out, since the process may

@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "common/memory.h"
 #include "common/time.h"
+#include "tracing/events/fields.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,24 @@
 static const char *setting_of(const struct lw_site *site)
 {
     return site->settings.trace ? site->settings.trace : "";
+}
+
+/* Whether all ranks read the server's clock, and leave a core that is not a lane's, a communication thread's
+ * or the program's. */
+static bool suits_head_start(const struct lw_site *site)
+{
+    const struct lw_events *facts = &site->cluster->facts;
+    int64_t spare_cores = -1;
+    size_t offset = 0;
+    for (const struct lw_event *fact; (fact = lw_events_next(facts->bytes, facts->size, &offset));) {
+        if (fact->type == LW_RANK_EVENT && LW_AS(rank, fact)->clock)
+            return false;
+        if (fact->type == LW_RANK_EVENT)
+            spare_cores += LW_AS(rank, fact)->cores - 1;
+        else if (fact->type == LW_LANE_EVENT)
+            spare_cores -= LW_AS(lane, fact)->kind == LW_CPU ? site->settings.cores_per_lane : 1;
+    }
+    return spare_cores > 0;
 }
 
 static void open_trace(struct lw_trace *trace, const struct lw_site *site, bool may_restart)
@@ -23,6 +42,8 @@ static void open_trace(struct lw_trace *trace, const struct lw_site *site, bool 
         return;
     }
     trace->setting = lw_format("%s", setting_of(site));
+    if (suits_head_start(site))
+        lw_journal_allow_head_start(trace->journal);
     if (may_restart)
         lw_journal_expect_rounds(trace->journal);
 }

@@ -326,7 +326,7 @@ static int next_sound(struct lw_journal_reader *reader, struct lw_event **event)
     }
 }
 
-int lw_journal_reader_next(struct lw_journal_reader *reader, const struct lw_event **event)
+int lw_journal_reader_next_recorded(struct lw_journal_reader *reader, const struct lw_event **event)
 {
     struct lw_event *next = NULL;
     int result = 0;
@@ -343,6 +343,12 @@ int lw_journal_reader_next(struct lw_journal_reader *reader, const struct lw_eve
         take_in(reader, next);
         *event = next;
     }
+    return result;
+}
+
+int lw_journal_reader_next(struct lw_journal_reader *reader, const struct lw_event **event)
+{
+    int result = lw_journal_reader_next_recorded(reader, event);
     return result ? result : tell_from_status(reader, event);
 }
 

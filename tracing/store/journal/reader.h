@@ -12,6 +12,8 @@ void lw_journal_reader_close(struct lw_journal_reader *reader);
 
 /* As lw_source_next. -EBADMSG: the journal is damaged here, and the events before were sound. */
 int lw_journal_reader_next(struct lw_journal_reader *reader, const struct lw_event **event);
+/* The same, without the events that are made up from the status file at the journal's present end. */
+int lw_journal_reader_next_recorded(struct lw_journal_reader *reader, const struct lw_event **event);
 
 int64_t lw_journal_reader_clock_error(const struct lw_journal_reader *reader);
 /* The events so far whose times were impossible and have been moved. */

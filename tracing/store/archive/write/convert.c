@@ -7,11 +7,9 @@
 #include "common/memory.h"
 #include "tracing/store/archive/markers.h"
 #include "tracing/store/archive/schema.h"
-#include "tracing/store/archive/write/conveyor.h"
 #include "tracing/store/archive/write/definitions.h"
 #include "tracing/store/archive/write/timeline.h"
-#include "tracing/store/archive/write/translator.h"
-#include "tracing/store/journal/reader.h"
+#include "tracing/store/archive/write/translation.h"
 #include "tracing/store/run_directory.h"
 
 #include <errno.h>
@@ -31,43 +29,10 @@ struct converter {
     bool replaces_journal;
     int directory; /* of the archive */
     char *stage;   /* the directory in which the archive is written, before it is moved into place */
-    struct lw_archive_layout layout;
-    struct lw_sorter *sorter;
-    struct lw_tally tally;
-    int64_t clock_error;
+    struct lw_translation *translation;
+    struct lw_translated *translated; /* once that is finished */
     struct lw_conversion *outcome;
 };
-
-static void translate(void *translator, const struct lw_event *event)
-{
-    lw_translate(translator, event);
-}
-
-static int read_journal(struct converter *converter)
-{
-    struct lw_journal_reader *reader = lw_journal_reader_open(converter->run);
-    if (!reader)
-        return -errno;
-    struct lw_translator *translator =
-        lw_translator_new(&converter->layout, converter->sorter, &converter->tally);
-    struct lw_conveyor *conveyor = lw_conveyor_start(translate, translator);
-    const struct lw_event *event;
-    int result;
-    while ((result = lw_journal_reader_next(reader, &event)) > 0)
-        lw_conveyor_add(conveyor, event);
-    lw_conveyor_finish(conveyor);
-    lw_translator_finish(translator);
-    converter->clock_error = lw_journal_reader_clock_error(reader);
-    converter->tally.repairs += lw_journal_reader_repairs(reader);
-    lw_journal_reader_close(reader);
-    if (result == -EBADMSG && converter->tally.events) {
-        snprintf(converter->outcome->damage, sizeof converter->outcome->damage, "%s", lw_error());
-        return 0;
-    }
-    if (result == 0 && !converter->tally.events)
-        return lw_fail(ENODATA, "the run ended before it recorded anything");
-    return result;
-}
 
 static const char *loss_text(enum lw_loss loss)
 {
@@ -78,7 +43,7 @@ static const char *loss_text(enum lw_loss loss)
 
 static void summarise(struct converter *converter)
 {
-    const struct lw_tally *tally = &converter->tally;
+    const struct lw_tally *tally = &converter->translated->tally;
     FILE *text = fmemopen(converter->outcome->summary, sizeof converter->outcome->summary, "w");
     if (!text)
         return;
@@ -103,37 +68,39 @@ static void set_number(OTF2_Archive *archive, const char *name, int64_t number)
 
 static void describe(const struct converter *converter, OTF2_Archive *archive)
 {
+    const struct lw_tally *tally = &converter->translated->tally;
     OTF2_Archive_SetCreator(archive, PACKAGE_STRING);
     OTF2_Archive_SetDescription(archive, converter->outcome->summary);
     OTF2_Archive_SetBoolProperty(archive, "OTF2::MPI_COMMUNICATION_COMPLETE", true, true);
     set_number(archive, LW_FORMAT_PROPERTY, LW_ARCHIVE_VERSION);
-    set_number(archive, LW_EVENTS_PROPERTY, converter->tally.events);
-    set_number(archive, LW_CLOCK_ERROR_PROPERTY, converter->clock_error);
-    set_number(archive, LW_REPAIRS_PROPERTY, converter->tally.repairs);
-    set_number(archive, "LANEWAY::LOST_EVENTS", converter->tally.lost);
-    set_number(archive, "LANEWAY::UNFINISHED_TASKS", converter->tally.unfinished_tasks);
-    OTF2_Archive_SetBoolProperty(archive, "LANEWAY::ENDED", converter->tally.ended, true);
+    set_number(archive, LW_EVENTS_PROPERTY, tally->events);
+    set_number(archive, LW_CLOCK_ERROR_PROPERTY, converter->translated->clock_error);
+    set_number(archive, LW_REPAIRS_PROPERTY, tally->repairs);
+    set_number(archive, "LANEWAY::LOST_EVENTS", tally->lost);
+    set_number(archive, "LANEWAY::UNFINISHED_TASKS", tally->unfinished_tasks);
+    OTF2_Archive_SetBoolProperty(archive, "LANEWAY::ENDED", tally->ended, true);
 }
 
 static int write_contents(struct converter *converter, OTF2_Archive *archive)
 {
+    struct lw_translated *translated = converter->translated;
     struct lw_archive_target target = {archive, converter->stage, converter->replaces_journal};
     OTF2_Archive_OpenDefFiles(archive);
     int result = lw_otf2_result();
     if (result == 0)
-        result = lw_timelines_write(&target, &converter->layout, converter->sorter, &converter->tally);
+        result = lw_timelines_write(&target, &translated->layout, translated->sorter, &translated->tally);
     if (result < 0)
         return result;
     OTF2_Archive_CloseDefFiles(archive);
     describe(converter, archive);
-    return lw_definitions_write(archive, &converter->layout, converter->tally.length);
+    return lw_definitions_write(archive, &translated->layout, translated->tally.length);
 }
 
 static int write_archive(struct converter *converter)
 {
+    const struct lw_archive_layout *layout = &converter->translated->layout;
     /* The longest definition is a group, with at most 5 bytes for each member. */
-    size_t members =
-        lw_table_count(&converter->layout.locations) + lw_table_count(&converter->layout.regions);
+    size_t members = lw_table_count(&layout->locations) + lw_table_count(&layout->regions);
     lw_otf2_begin();
     OTF2_Archive *archive = lw_otf2_create(converter->stage, 10 * members + 1024);
     int result = archive ? write_contents(converter, archive) : lw_otf2_result();
@@ -146,7 +113,7 @@ static int write_archive(struct converter *converter)
 
 static int mark_early_end(const struct converter *converter)
 {
-    const struct lw_tally *tally = &converter->tally;
+    const struct lw_tally *tally = &converter->translated->tally;
     if (tally->ended && !tally->lost)
         return 0;
     int64_t start = tally->lost ? tally->lost_since : tally->length;
@@ -189,41 +156,55 @@ static int publish(const struct converter *converter)
 
 static int convert_on_stage(struct converter *converter)
 {
-    converter->sorter = lw_sorter_new(converter->stage);
-    if (!converter->sorter)
-        return -EIO;
-    int result = read_journal(converter);
+    if (!converter->translation)
+        converter->translation = lw_translation_begin(converter->run, converter->stage);
+    converter->translated = converter->translation ? lw_translation_finish(converter->translation) : NULL;
+    if (!converter->translated)
+        return -errno;
+    if (converter->translated->damage)
+        snprintf(converter->outcome->damage, sizeof converter->outcome->damage, "%s",
+                 converter->translated->damage);
     summarise(converter);
+    int result = write_archive(converter);
+    return result == 0 ? mark_early_end(converter) : result;
+}
+
+static int convert(struct converter *converter, const char *directory)
+{
+    *converter->outcome = (struct lw_conversion){0};
+    converter->directory = open(directory, O_RDONLY | O_CLOEXEC);
+    if (converter->directory < 0) {
+        int result = lw_fail(errno, "cannot open %s: %s", directory, strerror(errno));
+        lw_translation_free(converter->translation);
+        return result;
+    }
+    converter->stage = lw_format("%s/" STAGE, directory);
+    int result = prepare_stage(converter);
+    bool has_stage = result == 0;
+    if (has_stage)
+        result = convert_on_stage(converter);
+    /* Freeing the temporary files takes a while, in which the disk goes on with the archive. */
+    lw_translation_free(converter->translation);
     if (result == 0)
-        result = lw_sorter_seal(converter->sorter);
-    if (result == 0)
-        result = write_archive(converter);
-    lw_sorter_free(converter->sorter);
-    lw_archive_layout_free(&converter->layout);
-    if (result == 0)
-        result = mark_early_end(converter);
-    return result == 0 ? publish(converter) : result;
+        result = publish(converter);
+    if (has_stage)
+        lw_remove_tree(converter->stage);
+    if (result == 0 && converter->replaces_journal && !*converter->outcome->damage)
+        unlinkat(converter->directory, LW_JOURNAL_FILE, 0);
+    close(converter->directory);
+    free(converter->stage);
+    return result < 0 ? lw_fail(-result, "cannot write the archive in %s: %s", directory, lw_error()) : 0;
 }
 
 int lw_convert(const char *run, const char *target, struct lw_conversion *conversion)
 {
-    const char *directory = target ? target : run;
-    *conversion = (struct lw_conversion){0};
-    struct converter converter = {.run = run,
-                                  .replaces_journal = !target,
-                                  .directory = open(directory, O_RDONLY | O_CLOEXEC),
-                                  .outcome = conversion};
-    if (converter.directory < 0)
-        return lw_fail(errno, "cannot open %s: %s", directory, strerror(errno));
-    converter.stage = lw_format("%s/" STAGE, directory);
-    int result = prepare_stage(&converter);
-    if (result == 0) {
-        result = convert_on_stage(&converter);
-        lw_remove_tree(converter.stage);
-    }
-    if (result == 0 && converter.replaces_journal && !*conversion->damage)
-        unlinkat(converter.directory, LW_JOURNAL_FILE, 0);
-    close(converter.directory);
-    free(converter.stage);
-    return result < 0 ? lw_fail(-result, "cannot write the archive in %s: %s", directory, lw_error()) : 0;
+    struct converter converter = {.run = run, .replaces_journal = !target, .outcome = conversion};
+    return convert(&converter, target ? target : run);
+}
+
+int lw_convert_rest(const char *run, struct lw_translation *begun, struct lw_conversion *conversion)
+{
+    struct converter converter = {
+        .run = run, .replaces_journal = true, .translation = begun, .outcome = conversion};
+    return convert(&converter, run);
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+struct lw_translation;
+
 struct lw_conversion {
     char summary[256]; /* a sentence on what the archive holds and lacks */
     /* Why the archive ends before the journal does, or "". A damaged journal is kept. */
@@ -15,5 +17,7 @@ struct lw_conversion {
  * the disk, and the caller holds the journal's lock. Otherwise it is made in that directory, and the journal
  * stays. */
 int lw_convert(const char *run, const char *target, struct lw_conversion *conversion);
+/* The same with a NULL `target`, going on from a translation that has `begun`. It frees that. */
+int lw_convert_rest(const char *run, struct lw_translation *begun, struct lw_conversion *conversion);
 
 #endif

@@ -440,6 +440,10 @@ void lw_translator_finish(struct lw_translator *translator)
     for (const struct lw_waiting_event *wait = lw_table_first(&translator->open_waits); wait;
          wait = lw_table_next(wait))
         add_endless_wait(translator, wait, end);
+}
+
+void lw_translator_free(struct lw_translator *translator)
+{
     lw_table_free(&translator->open_waits);
     lw_open_tasks_free(translator->tasks);
     lw_table_free(&translator->transfers);
