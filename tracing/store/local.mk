@@ -17,7 +17,7 @@ tracing_store_libstore_la_SOURCES = \
 	tracing/store/archive/write/event_file.c tracing/store/archive/write/event_file.h \
 	tracing/store/archive/write/head_start.c tracing/store/archive/write/head_start.h \
 	tracing/store/archive/write/layout.c tracing/store/archive/write/layout.h \
-	tracing/store/archive/write/open_tasks.c tracing/store/archive/write/open_tasks.h \
+	tracing/store/archive/write/submitted_tasks.c tracing/store/archive/write/submitted_tasks.h \
 	tracing/store/archive/write/steps.h \
 	tracing/store/archive/write/strings.c tracing/store/archive/write/strings.h \
 	tracing/store/archive/write/system.c tracing/store/archive/write/system.h \

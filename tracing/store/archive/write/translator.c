@@ -3,7 +3,7 @@
 #include "common/memory.h"
 #include "tracing/events/fields.h"
 #include "tracing/store/archive/schema.h"
-#include "tracing/store/archive/write/open_tasks.h"
+#include "tracing/store/archive/write/submitted_tasks.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -21,7 +21,7 @@ struct lw_translator {
     struct lw_archive_layout *layout;
     struct lw_sorter *sorter;
     struct lw_tally *tally;
-    struct lw_open_tasks *tasks;
+    struct lw_submitted_tasks *tasks;
     struct lw_table transfers;
     struct lw_table open_waits; /* of WAITING events, by thread */
     int64_t sequence;
@@ -36,7 +36,7 @@ struct lw_translator *lw_translator_new(struct lw_archive_layout *layout, struct
                                          .layout = layout,
                                          .sorter = sorter,
                                          .tally = tally,
-                                         .tasks = lw_open_tasks_new()};
+                                         .tasks = lw_submitted_tasks_new()};
     return translator;
 }
 
@@ -90,7 +90,7 @@ static void carry_as(struct lw_translator *translator, uint32_t location, int ac
 
 static void add_submit(struct lw_translator *translator, const struct lw_submit_event *submit)
 {
-    struct lw_open_task *task = lw_open_tasks_add(translator->tasks, submit->task);
+    struct lw_submitted_task *task = lw_submitted_tasks_add(translator->tasks, submit->task);
     task->region = lw_archive_layout_codelet(translator->layout, submit->codelet);
     task->origin = (struct lw_step_origin){submit->site, submit->name, lw_event_first_written(submit)};
     translator->tally->tasks++;
@@ -100,7 +100,7 @@ static void add_submit(struct lw_translator *translator, const struct lw_submit_
 
 static void add_running(struct lw_translator *translator, const struct lw_running_event *running)
 {
-    struct lw_open_task *task = lw_open_tasks_find(translator->tasks, running->task);
+    struct lw_submitted_task *task = lw_submitted_tasks_find(translator->tasks, running->task);
     task->lane = lw_table_find(&translator->layout->lanes, running->lane);
     task->start = running->start;
     carry_as(translator, running->header.rank, LW_RUNNING_EVENT, &running->header);
@@ -124,7 +124,7 @@ static void add_preparation(struct lw_translator *translator, const struct lw_la
 
 static void add_done(struct lw_translator *translator, const struct lw_done_event *done)
 {
-    struct lw_open_task *task = lw_open_tasks_find(translator->tasks, done->task);
+    struct lw_submitted_task *task = lw_submitted_tasks_find(translator->tasks, done->task);
     const struct lw_lane_locations *lane = lw_table_find(&translator->layout->lanes, done->lane);
     add_preparation(translator, lane, done);
     struct lw_archive_step step = {.kind = LW_SPAN,
@@ -133,7 +133,7 @@ static void add_done(struct lw_translator *translator, const struct lw_done_even
                                    .end = done->end,
                                    .sequence = translator->sequence};
     add_step(translator, lane->kernels, done->start, step, &task->origin, &done->header);
-    lw_open_tasks_remove(translator->tasks, task);
+    lw_submitted_tasks_remove(translator->tasks, task);
 }
 
 static void add_order(struct lw_translator *translator, const struct lw_transfer_event *order)
@@ -426,8 +426,8 @@ void lw_translator_finish(struct lw_translator *translator)
         add_lone_end(translator, &left->receive.header, left->receive_sequence);
     }
     int64_t end = tally->lost ? tally->lost_since : tally->length;
-    for (const struct lw_open_task *task = lw_table_first(lw_open_tasks_all(translator->tasks)); task;
-         task = lw_table_next(task)) {
+    for (const struct lw_submitted_task *task = lw_table_first(lw_submitted_tasks_all(translator->tasks));
+         task; task = lw_table_next(task)) {
         struct lw_archive_step step = {.kind = LW_UNFINISHED_SPAN,
                                        .has_origin = true,
                                        .region = task->region,
@@ -445,7 +445,7 @@ void lw_translator_finish(struct lw_translator *translator)
 void lw_translator_free(struct lw_translator *translator)
 {
     lw_table_free(&translator->open_waits);
-    lw_open_tasks_free(translator->tasks);
+    lw_submitted_tasks_free(translator->tasks);
     lw_table_free(&translator->transfers);
     free(translator);
 }
