@@ -15,17 +15,23 @@ constexpr unsigned WARP = 32, WHOLE_WARP = ~0U;
 static_assert(LW_GRANULE % WARP == 0, "a warp's bodies are all within a block or all beyond it");
 
 /* Bodies that a thread holds, turns of the ring that are unrolled, and warps that a multiprocessor fits.
- * Their neighbours are several percent slower, so measure after any change here. A body without mass would
- * feel no force, so it gets one that is too small to pull anything. */
+ * Their neighbours are several percent slower, so measure after any change here. */
 template <typename Real> struct shape;
 template <> struct shape<float> {
     static constexpr int held = 16, unrolled = 4, resident = 12;
-    static constexpr float least_mass = 0x1p-80F;
 };
 template <> struct shape<double> {
     static constexpr int held = 8, unrolled = 2, resident = 12;
-    static constexpr double least_mass = 0x1p-500;
 };
+/* For so few pairs in FP32 that the shape above would leave much of a large GPU idle. */
+struct small_shape {
+    static constexpr int held = 8, unrolled = 4, resident = 16;
+    static constexpr size_t most_pairs = size_t{1} << 31;
+};
+
+/* A body without mass would feel no force, so it gets one that is too small to pull anything. */
+template <typename Real> constexpr Real LEAST_MASS = 0x1p-500;
+template <> constexpr float LEAST_MASS<float> = 0x1p-80F;
 constexpr int BIND_HELD = 4;
 
 template <typename Real> struct alignas(16) point {
@@ -61,7 +67,7 @@ __device__ __forceinline__ double over_cube(double numerator, double square)
 
 template <typename Real>
 __device__ __forceinline__ point<Real> load(const side &block, unsigned body,
-                                            Real least_mass = shape<Real>::least_mass)
+                                            Real least_mass = LEAST_MASS<Real>)
 {
     if (body >= block.stride)
         return {0, 0, 0, 0};
@@ -94,11 +100,11 @@ __device__ __forceinline__ void meet(const point<Real> &own, const point<Real> &
 /* A visitor is one of the 32 bodies of block b that pass through the warp. At each turn every thread meets a
  * different visitor, and hands that visitor's sum to the neighbour who meets it next. After 32 turns each sum
  * is back with the thread that loaded its body. */
-template <typename Real>
-__global__ void __launch_bounds__(WARP, shape<Real>::resident)
+template <typename Real, typename Shape>
+__global__ void __launch_bounds__(WARP, Shape::resident)
     attract(side a, side b, Real softening_squared, unsigned span, bool same)
 {
-    constexpr int HELD = shape<Real>::held;
+    constexpr int HELD = Shape::held;
     __shared__ point<Real> ring[2 * WARP]; /* twice over, so that the index need not wrap */
     const unsigned lane = threadIdx.x, first = blockIdx.x * WARP * HELD;
     const unsigned begin = max(blockIdx.y * span, same ? first : 0),
@@ -117,7 +123,7 @@ __global__ void __launch_bounds__(WARP, shape<Real>::resident)
         ring[lane] = ring[lane + WARP] = load<Real>(b, visitors + lane);
         __syncwarp();
         triple<Real> sum = {0, 0, 0};
-#pragma unroll shape < Real> ::unrolled
+#pragma unroll Shape::unrolled
         for (int turn = 0; turn < int{WARP}; turn++) {
             const point<Real> visitor = ring[lane + turn];
 #pragma unroll
@@ -204,12 +210,12 @@ side side_of(const lw_block *block)
     return {block->points, block->sums, static_cast<unsigned>(block->stride)};
 }
 
-template <typename Real>
+template <typename Real, typename Shape = shape<Real>>
 void launch_attract(const lw_block *a, const lw_block *b, double softening_squared, cudaStream_t stream)
 {
-    const cover work(a, b, shape<Real>::held, 2048);
-    attract<Real><<<work.grid, WARP, 0, stream>>>(side_of(a), side_of(b), softening_squared, work.span,
-                                                  a->points == b->points);
+    const cover work(a, b, Shape::held, 2048);
+    attract<Real, Shape><<<work.grid, WARP, 0, stream>>>(side_of(a), side_of(b), softening_squared, work.span,
+                                                         a->points == b->points);
 }
 
 } // namespace
@@ -217,7 +223,13 @@ void launch_attract(const lw_block *a, const lw_block *b, double softening_squar
 cudaError_t lw_device_attract(const lw_block *a, const lw_block *b, double softening_squared,
                               lw_precision precision, cudaStream_t stream)
 {
-    (precision == LW_FP32 ? launch_attract<float> : launch_attract<double>)(a, b, softening_squared, stream);
+    const size_t pairs = a->stride * b->stride / (a->points == b->points ? 2 : 1);
+    if (precision == LW_FP64)
+        launch_attract<double>(a, b, softening_squared, stream);
+    else if (pairs <= small_shape::most_pairs)
+        launch_attract<float, small_shape>(a, b, softening_squared, stream);
+    else
+        launch_attract<float>(a, b, softening_squared, stream);
     return cudaGetLastError();
 }
 

@@ -252,6 +252,8 @@ int lw_site_open(struct lw_site *site, const void *parent, const struct starpu_c
 
 void lw_site_close(struct lw_site *site)
 {
+    if (site->has_cupti)
+        lw_cuda_release_cupti();
     if (site->starpu_started)
         lw_starpu_stop();
     lw_threading_end();

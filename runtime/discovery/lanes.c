@@ -190,4 +190,7 @@ void lw_lanes_warm_up(struct lw_site *site)
     lw_threading_begin(site);
     if (lanes)
         starpu_execute_on_each_worker(warm_up, site, STARPU_CPU | STARPU_CUDA);
+    /* Only lists need CUPTI. A lane with a share of its GPU waits for each kernel, so it has none. */
+    site->has_cupti = site->binding.lanes[LW_CUDA] && !site->names_scheduler && !site->settings.gpu_share &&
+                      lw_cuda_claim_cupti();
 }

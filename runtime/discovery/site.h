@@ -33,6 +33,7 @@ struct lw_site {
     bool stages_within_host;       /* its MPI takes GPU memory, but has proved slow with it there */
     bool leads_host;               /* it is the lowest rank there */
     bool names_scheduler;          /* the program or the user has chosen one of StarPU's */
+    bool has_cupti;
     bool starpu_started;
     struct lw_cluster *cluster; /* on the server */
 };

@@ -23,8 +23,8 @@
 
 /* A turn does a little of everything, so that the first tasks of a burst leave before the last are read. */
 enum {
-    OPERATIONS_PER_TURN = 64,
-    TASKS_PER_TURN = 64,
+    OPERATIONS_PER_TURN = 128,
+    TASKS_PER_TURN = 128,
     REPORTS_PER_TURN = 8
 };
 
@@ -35,6 +35,10 @@ static const int64_t PAGING_TIME = 100 * LW_MILLISECOND;
 static const int64_t LONG_WAIT = 500 * LW_MILLISECOND;
 
 static const int64_t IDLE_ADVANCE_INTERVAL = 200 * LW_MICROSECOND;
+
+/* Commands are not gathered further once the program has been quiet for this long, with all its tasks
+ * dispatched. */
+static const int64_t QUIET_TIME = 20 * LW_MICROSECOND;
 
 struct lw_server {
     struct lw_inbox inbox;
@@ -53,7 +57,7 @@ struct lw_server {
     struct lw_watchdog watchdog;
     struct lw_stalls *stalls; /* NULL without a trace */
     struct lw_client *own_client;
-    int64_t absorbed, advanced, asked, reassured, stopped;
+    int64_t absorbed, taken, advanced, asked, reassured, stopped;
     int64_t paged;   /* when a client last asked for the program's memory */
     bool is_copying; /* transfers were under way as the turn began, and any call of MPI may move them on */
     bool unfinished; /* the last turn left tasks that could go out */
@@ -139,6 +143,8 @@ static bool take_operations(struct lw_server *server)
         }
         lw_engine_take(server->engine, operation);
     }
+    if (count)
+        server->taken = lw_now();
     return count > 0;
 }
 
@@ -146,6 +152,8 @@ static bool send_commands(struct lw_server *server)
 {
     struct lw_engine *engine = server->engine;
     const struct lw_node *nodes = engine->cluster->nodes;
+    if (engine->dispatched == engine->status.run.submitted && engine->now - server->taken > QUIET_TIME)
+        lw_outbox_hurry(engine->outbox);
     bool sent = false;
     for (struct lw_batch batch;
          !lw_outbox_is_empty(engine->outbox) && lw_outbox_take(engine->outbox, lw_now(), &batch);) {

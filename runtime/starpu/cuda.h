@@ -79,10 +79,12 @@ void lw_cuda_stop_timing(void);
 /* Copy methods that time themselves, for replicas. */
 const struct starpu_data_copy_methods *lw_cuda_copy_methods(void);
 
-/* Call these two within those above. The first says whether a span can follow another, which takes CUPTI. It
- * claims that only if spans `may_follow`. */
-bool lw_cuda_start_spans(bool may_follow);
-void lw_cuda_stop_spans(void);
+/* A span can follow another only while CUPTI is claimed. That fails if it is missing, or a profiler has it.
+ */
+bool lw_cuda_claim_cupti(void);
+void lw_cuda_release_cupti(void);
+/* Before timing stops. */
+void lw_cuda_free_spans(void);
 
 enum lw_span_state {
     LW_SPAN_RUNNING,
@@ -96,6 +98,8 @@ enum lw_span_state {
  * settled. One of many is timed in a way that costs the GPU less, but whose result takes longer to come. */
 struct lw_span *lw_cuda_begin_span(bool follows, bool is_one_of_many);
 void lw_cuda_end_span(struct lw_span *span);
+/* The first says whether the GPU is done with it. The second also waits for its times. */
+enum lw_span_state lw_cuda_span_progress(struct lw_span *span);
 enum lw_span_state lw_cuda_span_state(struct lw_span *span);
 /* Waits for a span that is on its own to end, and returns its duration. */
 int64_t lw_cuda_await_span(struct lw_span *span);

@@ -38,8 +38,10 @@ void lw_cuda_stop_copying(void) { abort(); }
 void lw_cuda_start_timing(const struct lw_timing_setup *setup) { abort(); }
 void lw_cuda_stop_timing(void) { abort(); }
 const struct starpu_data_copy_methods *lw_cuda_copy_methods(void) { abort(); }
-bool lw_cuda_start_spans(bool may_follow) { abort(); }
-void lw_cuda_stop_spans(void) { abort(); }
+bool lw_cuda_claim_cupti(void) { abort(); }
+void lw_cuda_release_cupti(void) { abort(); }
+void lw_cuda_free_spans(void) { abort(); }
+enum lw_span_state lw_cuda_span_progress(struct lw_span *span) { abort(); }
 struct lw_span *lw_cuda_begin_span(bool follows, bool is_one_of_many) { abort(); }
 enum lw_span_state lw_cuda_span_state(struct lw_span *span) { abort(); }
 struct lw_span *lw_cuda_read_back(void *to, const void *from, size_t size) { abort(); }

@@ -23,7 +23,8 @@ struct lw_span {
     cudaEvent_t
         fence;     /* in place of `end` if the call is recorded: it has no time, and costs the GPU nothing */
     int64_t begun; /* on the host, or 0 if `start` is used */
-    int64_t seen_ended;
+    int64_t number;
+    int64_t awaited_since; /* for its times to come, or 0 */
     struct lw_watched_call call;
     struct lw_span *next;
 };
@@ -31,6 +32,7 @@ struct lw_span {
 static struct lane {
     _Alignas(64) struct lw_span *spare;
     struct lw_span *newest; /* unless it has been settled */
+    int64_t begun, ended;   /* counts of spans: the second, as far as it has been seen */
     int64_t busy_until, fetched;
     bool is_recording;
 } lanes[STARPU_MAXCUDADEVS];
@@ -43,9 +45,15 @@ static struct lane *own_lane(void)
     return &lanes[starpu_worker_get_id()];
 }
 
-bool lw_cuda_start_spans(bool may_follow)
+bool lw_cuda_claim_cupti(void)
 {
-    return is_watching = may_follow && lw_kernel_watch_start();
+    return is_watching = lw_kernel_watch_start();
+}
+
+void lw_cuda_release_cupti(void)
+{
+    lw_kernel_watch_stop();
+    is_watching = false;
 }
 
 static void free_spans(void *unused)
@@ -61,11 +69,9 @@ static void free_spans(void *unused)
     *own_lane() = (struct lane){0};
 }
 
-void lw_cuda_stop_spans(void)
+void lw_cuda_free_spans(void)
 {
     starpu_execute_on_each_worker(free_spans, NULL, STARPU_CUDA);
-    if (is_watching)
-        lw_kernel_watch_stop();
 }
 
 static struct lw_span *take_span(struct lane *lane)
@@ -101,7 +107,8 @@ struct lw_span *lw_cuda_begin_span(bool follows, bool is_one_of_many)
     span->call = (struct lw_watched_call){.stream = starpu_cuda_get_local_stream(),
                                           .earlier = earlier ? last_event(earlier) : NULL,
                                           .is_recorded = is_recorded};
-    span->seen_ended = 0;
+    span->number = ++lane->begun;
+    span->awaited_since = 0;
     span->begun = earlier || is_recorded ? lw_now() : 0;
     if (!span->begun)
         cudaEventRecord(span->start, span->call.stream);
@@ -120,27 +127,45 @@ void lw_cuda_end_span(struct lw_span *span)
     cudaEventRecord(last_event(span), span->call.stream);
 }
 
+static cudaError_t query(struct lane *lane, const struct lw_span *span)
+{
+    cudaError_t error = span->number <= lane->ended ? cudaSuccess : cudaEventQuery(last_event(span));
+    if (!error)
+        lane->ended = MAX(lane->ended, span->number);
+    return error;
+}
+
+enum lw_span_state lw_cuda_span_progress(struct lw_span *span)
+{
+    struct lane *lane = own_lane();
+    bool was_known = span->number <= lane->ended;
+    cudaError_t error = query(lane, span);
+    if (error)
+        return error == cudaErrorNotReady ? LW_SPAN_RUNNING : LW_SPAN_FAILED;
+    /* A query takes a microsecond, and one of the newest may save all those between. */
+    if (!was_known && lane->begun > span->number + 1)
+        query(lane, lane->newest);
+    return LW_SPAN_ENDED;
+}
+
 /* For a span whose work has ended. Says whether its times have come, or never will. */
 static bool fetch_times(struct lane *lane, struct lw_span *span, bool is_urgent)
 {
     int64_t now = lw_now();
-    span->seen_ended = span->seen_ended ? span->seen_ended : now;
-    if (span->call.missing && (is_urgent || now - lane->fetched >= FETCH_INTERVAL ||
-                               cudaEventQuery(last_event(lane->newest)) == cudaSuccess)) {
+    bool is_idle = query(lane, lane->newest) != cudaErrorNotReady;
+    span->awaited_since = span->awaited_since ? span->awaited_since : now;
+    if (is_urgent || is_idle || now - lane->fetched >= FETCH_INTERVAL) {
         lw_kernel_watch_fetch();
         lane->fetched = lw_now();
     }
-    return !span->call.missing || has_lost_times ||
-           (now - span->seen_ended > FETCH_PATIENCE &&
-            cudaEventQuery(last_event(lane->newest)) != cudaErrorNotReady);
+    return !span->call.missing || has_lost_times || (is_idle && now - span->awaited_since > FETCH_PATIENCE);
 }
 
 enum lw_span_state lw_cuda_span_state(struct lw_span *span)
 {
-    cudaError_t error = span->seen_ended ? cudaSuccess : cudaEventQuery(last_event(span));
-    if (error)
-        return error == cudaErrorNotReady ? LW_SPAN_RUNNING : LW_SPAN_FAILED;
-    return !span->call.missing || fetch_times(own_lane(), span, false) ? LW_SPAN_ENDED : LW_SPAN_RUNNING;
+    enum lw_span_state state = lw_cuda_span_progress(span);
+    bool lacks_times = state == LW_SPAN_ENDED && span->call.missing && !fetch_times(own_lane(), span, false);
+    return lacks_times ? LW_SPAN_RUNNING : state;
 }
 
 int64_t lw_cuda_await_span(struct lw_span *span)
@@ -157,7 +182,7 @@ static void await_times(struct lane *lane, struct lw_span *span)
         return;
     lw_kernel_watch_forget(&span->call);
     span->call.start = span->begun;
-    span->call.end = span->seen_ended;
+    span->call.end = span->awaited_since;
     if (!atomic_exchange(&has_lost_times, true))
         lw_warn("CUPTI has lost the times of some kernels, so the trace has them too long. CUDA events time "
                 "the rest");
@@ -177,6 +202,7 @@ void lw_cuda_settle_span(struct lw_span *span, int64_t *start, int64_t *end)
     if (span->begun)
         *start = MIN(MAX(*start, lane->busy_until), *end);
     lane->busy_until = *end;
+    lane->ended = MAX(lane->ended, span->number);
     if (lane->newest == span)
         lane->newest = NULL;
     LL_PREPEND(lane->spare, span);

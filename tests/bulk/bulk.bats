@@ -159,6 +159,13 @@ simulate() {
     ranks 2 laneway-lanes | grep "is staged through pinned buffers"
 }
 
+@test "simulated: a scalar that a loop reads leaves the GPU as a message, and its vectors stay in place" {
+    simulate
+    ranks 2 bulk loop 200
+    laneway-trace check run
+    [[ $(values transfer bytes destination=0 | grep -c '^8$') == 400 && $(distinct transfer bytes) == "0 8" ]]
+}
+
 @test "a real GPU gets large handles in place, staged and over TCP" {
     needs_gpu
     export LANEWAY_CUDA_LANES=1 LANEWAY_CPU_LANES=0

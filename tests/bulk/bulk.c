@@ -12,6 +12,7 @@ static const struct {
     void (*run)(const long *numbers);
 } CASES[] = {
     {"product", "SIDE TILE RUNS", 3, run_product},
+    {"loop", "STEPS", 1, run_loop},
     {"relay", "KIB STEPS", 2, run_relay},
     {"latency", "HANDLES MIB", 2, run_latency},
     {"burst", "HANDLES", 1, run_burst},

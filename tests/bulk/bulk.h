@@ -12,6 +12,7 @@ enum {
 
 /* Each takes the numbers from the command line. */
 void run_product(const long *numbers);
+void run_loop(const long *numbers);
 void run_relay(const long *numbers);
 void run_latency(const long *numbers);
 void run_burst(const long *numbers);
@@ -38,6 +39,8 @@ void kernels_stop(void);
 extern struct starpu_codelet multiply_codelet;
 /* Doubles a vector. */
 extern struct starpu_codelet double_codelet;
+/* Adds its second vector to its first. */
+extern struct starpu_codelet add_codelet;
 /* Does nothing with any number of handles, on a CPU lane. */
 extern struct starpu_codelet empty_codelet;
 

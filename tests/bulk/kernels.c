@@ -1,5 +1,6 @@
 #include "config.h"
 #include "tests/bulk/bulk.h"
+#include "tests/simulated/host_kernel.h"
 
 #ifdef HAVE_CUDA
 #include <starpu_cublas_v2.h>
@@ -8,6 +9,7 @@
 static void multiply(void *buffers[], void *unused)
 {
     (void)unused;
+    reach_simulated_gpu();
     double *c = (double *)STARPU_MATRIX_GET_PTR(buffers[0]);
     const double *a = (double *)STARPU_MATRIX_GET_PTR(buffers[1]);
     double factor = *(double *)STARPU_MATRIX_GET_PTR(buffers[2]);
@@ -19,9 +21,19 @@ static void multiply(void *buffers[], void *unused)
 static void double_values(void *buffers[], void *unused)
 {
     (void)unused;
+    reach_simulated_gpu();
     double *values = (double *)STARPU_VECTOR_GET_PTR(buffers[0]);
     for (size_t i = 0; i < STARPU_VECTOR_GET_NX(buffers[0]); i++)
         values[i] *= 2;
+}
+
+static void add_values(void *buffers[], void *unused)
+{
+    (void)unused;
+    reach_simulated_gpu();
+    double *sums = (double *)STARPU_VECTOR_GET_PTR(buffers[0]);
+    for (size_t i = 0; i < STARPU_VECTOR_GET_NX(buffers[0]); i++)
+        sums[i] += ((const double *)STARPU_VECTOR_GET_PTR(buffers[1]))[i];
 }
 
 static void do_nothing(void *buffers[], void *unused)
@@ -39,6 +51,11 @@ struct starpu_codelet double_codelet = {.name = "double",
                                         .cuda_flags = {STARPU_CUDA_ASYNC},
                                         .nbuffers = 1,
                                         .modes = {STARPU_RW}};
+struct starpu_codelet add_codelet = {.name = "add",
+                                     .cpu_funcs = {add_values},
+                                     .cuda_flags = {STARPU_CUDA_ASYNC},
+                                     .nbuffers = 2,
+                                     .modes = {STARPU_RW, STARPU_R}};
 struct starpu_codelet empty_codelet = {
     .name = "empty", .cpu_funcs = {do_nothing}, .nbuffers = STARPU_VARIABLE_NBUFFERS};
 
@@ -60,7 +77,16 @@ static void double_on_gpu(void *buffers[], void *unused)
     cublasDscal(starpu_cublas_get_local_handle(), (int)STARPU_VECTOR_GET_NX(buffers[0]), &two,
                 (double *)STARPU_VECTOR_GET_PTR(buffers[0]), 1);
 }
+
+static void add_on_gpu(void *buffers[], void *unused)
+{
+    (void)unused;
+    const double one = 1;
+    cublasDaxpy(starpu_cublas_get_local_handle(), (int)STARPU_VECTOR_GET_NX(buffers[0]), &one,
+                (double *)STARPU_VECTOR_GET_PTR(buffers[1]), 1, (double *)STARPU_VECTOR_GET_PTR(buffers[0]), 1);
+}
 #else
+#define add_on_gpu NULL
 #define multiply_on_gpu NULL
 #define double_on_gpu NULL
 #endif
@@ -77,7 +103,8 @@ void kernels_start(void)
         return;
     multiply_codelet.cuda_funcs[0] = uses_cublas() ? multiply_on_gpu : multiply;
     double_codelet.cuda_funcs[0] = uses_cublas() ? double_on_gpu : double_values;
-    multiply_codelet.where = double_codelet.where = STARPU_CUDA;
+    add_codelet.cuda_funcs[0] = uses_cublas() ? add_on_gpu : add_values;
+    multiply_codelet.where = double_codelet.where = add_codelet.where = STARPU_CUDA;
     if (uses_cublas())
         starpu_cublas_init();
 }

@@ -1,7 +1,7 @@
 # One StarPU program that moves much data, with the forwarding and without.
 check_PROGRAMS += tests/bulk/bulk tests/bulk/bulk-plain tests/bulk/bare-mpi
 tests_bulk_bulk_plain_SOURCES = tests/bulk/bulk.c tests/bulk/bulk.h tests/bulk/flow.c tests/bulk/kernels.c \
-	tests/bulk/limits.c tests/bulk/product.c
+	tests/bulk/limits.c tests/bulk/loop.c tests/bulk/product.c
 tests_bulk_bulk_plain_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 tests_bulk_bulk_plain_LDADD = common/libcommon.la $(STARPU_LIBS) $(CUDA_LIBS)
 if HAVE_CUDA

@@ -17,4 +17,4 @@ tests_simulated_sparse_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 tests_simulated_sparse_LDADD = $(PROGRAM_LIBS)
 endif
 
-EXTRA_DIST += tests/simulated/discovery.bats tests/simulated/programs.bats tests/support/simulated.bash
+EXTRA_DIST += tests/simulated/host_kernel.h tests/simulated/discovery.bats tests/simulated/programs.bats tests/support/simulated.bash

@@ -5,9 +5,10 @@
 #include "runtime/client/executor/carriers.h"
 
 enum {
-    /* A lane leaves a closed list when so few members are running, so that StarPU can prepare the next. */
-    LAST_MEMBERS = 8,
-    LAUNCHES_PER_POLL = 8,
+    /* With fewer members than these left for the GPU, a lane does nothing that might let it run dry. So it
+     * leaves a closed list, for StarPU to prepare the next. */
+    FEW_MEMBERS = 8,
+    LAUNCHES_PER_POLL = 16,
     CLOSED = 1 << 30
 };
 
@@ -18,6 +19,7 @@ struct lw_cuda_carrier {
     atomic_uint state; /* the number of members, with CLOSED once no more may join */
     atomic_int owners; /* the communication thread and StarPU */
     atomic_bool is_in_the_way;
+    bool is_awaited; /* it had many members when it became ready */
     int worker;
     unsigned capacity;
     int64_t ready, picked;
@@ -29,6 +31,7 @@ static struct {
     struct lw_wakeup *wakeup;
     _Alignas(64) atomic_bool has_other_work;
     _Alignas(64) atomic_bool occupy[STARPU_NMAXWORKERS];
+    atomic_int awaited[STARPU_NMAXWORKERS]; /* those that have not begun */
 } carriers;
 
 void lw_cuda_carriers_start(struct lw_wakeup *wakeup)
@@ -73,12 +76,12 @@ static void launch(struct lw_cuda_carrier *carrier, unsigned index, unsigned cou
 static bool should_stay(const struct lw_cuda_carrier *carrier, bool is_closed, int64_t *busy_at)
 {
     if (carrier->capacity == 1 || carriers.has_other_work || carrier->is_in_the_way ||
+        (is_closed && !lw_launches_keep_gpu_busy(carrier->worker, FEW_MEMBERS)) ||
         !lw_launches_poll(carrier->worker))
         return false;
-    int running = lw_launches_running(carrier->worker);
     int64_t now = lw_now();
-    *busy_at = running || !*busy_at ? now : *busy_at;
-    return is_closed ? running > LAST_MEMBERS : now - *busy_at < PATIENCE;
+    *busy_at = lw_launches_running(carrier->worker) || !*busy_at ? now : *busy_at;
+    return now - *busy_at < PATIENCE;
 }
 
 static void follow(struct lw_cuda_carrier *carrier, struct starpu_task *starpu, void *buffers[])
@@ -89,7 +92,7 @@ static void follow(struct lw_cuda_carrier *carrier, struct starpu_task *starpu, 
         if (launched < (state & ~CLOSED)) {
             launch(carrier, launched++, state & ~CLOSED, starpu, buffers);
             busy_at = 0;
-            if (launched % LAUNCHES_PER_POLL == 0)
+            if (launched % LAUNCHES_PER_POLL == 0 && lw_launches_keep_gpu_busy(carrier->worker, FEW_MEMBERS))
                 lw_launches_poll(carrier->worker);
         } else if (!should_stay(carrier, state & CLOSED, &busy_at) &&
                    atomic_compare_exchange_strong(&carrier->state, &state, state | CLOSED)) {
@@ -104,6 +107,7 @@ static void carry(void *buffers[], void *context)
     struct starpu_task *starpu = starpu_task_get_current();
     struct starpu_task original = *starpu;
     carriers.occupy[carrier->worker] = carrier->capacity > 1;
+    carriers.awaited[carrier->worker] -= carrier->is_awaited;
     follow(carrier, starpu, buffers);
     carrier->launch_count = lw_launches_count(carrier->worker);
     lw_carrier_undress(starpu, &original);
@@ -113,7 +117,10 @@ static void carry(void *buffers[], void *context)
 
 static void on_ready(void *context)
 {
-    ((struct lw_cuda_carrier *)context)->ready = lw_now();
+    struct lw_cuda_carrier *carrier = context;
+    carrier->ready = lw_now();
+    carrier->is_awaited = (carrier->state & ~CLOSED) >= FEW_MEMBERS;
+    carriers.awaited[carrier->worker] += carrier->is_awaited;
 }
 
 static void on_picked(void *context)
@@ -121,10 +128,12 @@ static void on_picked(void *context)
     ((struct lw_cuda_carrier *)context)->picked = lw_now();
 }
 
+/* Fetching the members' times would hold up a list that is about to begin, so that is left to do it. */
 static void on_finished(void *context)
 {
     struct lw_cuda_carrier *carrier = context;
-    lw_launches_end(carrier->worker, carrier->launch_count);
+    int64_t kept = carriers.awaited[carrier->worker] ? carrier->state & ~CLOSED : 0;
+    lw_launches_end(carrier->worker, carrier->launch_count - kept);
     disown(carrier);
 }
 

@@ -30,7 +30,6 @@ struct list {
 
 static struct {
     const struct lw_site *site;
-    bool may_grow;
     struct list of_lane[STARPU_NMAXWORKERS];
 } lists;
 
@@ -134,7 +133,7 @@ static void note_uses(const struct lw_client_task *task, int worker)
 static bool suits_list(const struct lw_client_task *task)
 {
     int64_t time = task->codelet->gpu_time;
-    return lists.may_grow && time && time <= LONGEST_LISTED && !task->has_scratch_buffer &&
+    return lists.site->has_cupti && time && time <= LONGEST_LISTED && !task->has_scratch_buffer &&
            task->buffer_count <= MOST_BUFFERS - FEW_BUFFERS;
 }
 
@@ -267,10 +266,9 @@ void lw_cuda_lists_flush(void)
     }
 }
 
-void lw_cuda_lists_start(const struct lw_site *site, bool may_grow)
+void lw_cuda_lists_start(const struct lw_site *site)
 {
     lists.site = site;
-    lists.may_grow = may_grow;
 }
 
 void lw_cuda_lists_stop(void)

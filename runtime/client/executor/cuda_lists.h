@@ -9,8 +9,8 @@
 
 #include "runtime/client/executor/launches.h"
 
-/* Unless lists `may_grow`, each has one task. */
-void lw_cuda_lists_start(const struct lw_site *site, bool may_grow);
+/* Unless the site has CUPTI, each list has one task. */
+void lw_cuda_lists_start(const struct lw_site *site);
 /* All carriers must have ended. */
 void lw_cuda_lists_stop(void);
 

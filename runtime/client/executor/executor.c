@@ -47,7 +47,6 @@ static bool may_list(const struct lw_site *site)
     return site->binding.lanes[LW_CPU] && !site->names_scheduler && !has_disk;
 }
 
-/* A lane with a share of its GPU waits for each kernel, so lists would gain it nothing. */
 static void start_gpus(const struct lw_site *site, struct lw_wakeup *wakeup)
 {
     lw_cuda_start_timing(&(struct lw_timing_setup){site->network.rank, site->first_device,
@@ -56,7 +55,7 @@ static void start_gpus(const struct lw_site *site, struct lw_wakeup *wakeup)
     lw_launches_start(site);
     lw_read_backs_start();
     lw_cuda_carriers_start(wakeup);
-    lw_cuda_lists_start(site, lw_cuda_start_spans(!site->names_scheduler && !site->settings.gpu_share));
+    lw_cuda_lists_start(site);
 }
 
 static void stop_gpus(void)
@@ -64,7 +63,7 @@ static void stop_gpus(void)
     lw_cuda_lists_stop();
     lw_read_backs_stop();
     lw_launches_stop();
-    lw_cuda_stop_spans();
+    lw_cuda_free_spans();
     lw_cuda_stop_timing();
 }
 

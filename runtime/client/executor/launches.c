@@ -8,11 +8,12 @@
 #include "runtime/starpu/layouts.h"
 
 enum {
-    /* StarPU keeps at most four tasks in a GPU's stream. */
-    RING_SIZE = 4 * LW_MOST_LAUNCHES,
     /* With so many tasks about, the delay with which CUPTI gives their times is made up for. */
     MANY_TASKS = 12
 };
+
+/* For longer kernels, what CUPTI saves is not worth that delay. */
+static const int64_t LONGEST_RECORDED = 40 * LW_MICROSECOND;
 
 struct running {
     struct lw_launch launch;
@@ -22,13 +23,14 @@ struct running {
 static struct lane {
     _Alignas(64) struct running *ring;
     int64_t launched, ended;
+    int64_t usual_time; /* of its latest tasks */
     struct lw_throttle throttle;
 } lanes[STARPU_NMAXWORKERS];
 
 void lw_launches_start(const struct lw_site *site)
 {
     for (int worker = 0; worker < site->binding.lanes[LW_CUDA]; worker++) {
-        lanes[worker].ring = lw_allocate(RING_SIZE, sizeof(struct running));
+        lanes[worker].ring = lw_allocate(LW_MOST_RUNNING, sizeof(struct running));
         if (site->settings.gpu_share)
             lanes[worker].throttle =
                 lw_throttle_open(site->devices[worker].uuid, (int)site->settings.gpu_share);
@@ -55,9 +57,17 @@ int lw_launches_running(int worker)
     return (int)(lanes[worker].launched - lanes[worker].ended);
 }
 
+bool lw_launches_keep_gpu_busy(int worker, int count)
+{
+    const struct lane *lane = &lanes[worker];
+    return lw_launches_running(worker) >= count &&
+           lw_cuda_span_progress(lane->ring[(lane->launched - count) % LW_MOST_RUNNING].span) ==
+               LW_SPAN_RUNNING;
+}
+
 static void append(struct lane *lane, struct lw_launch launch, struct lw_span *span)
 {
-    lane->ring[lane->launched++ % RING_SIZE] = (struct running){launch, span};
+    lane->ring[lane->launched++ % LW_MOST_RUNNING] = (struct running){launch, span};
 }
 
 void lw_launches_add_task(int worker, struct lw_client_task *task, struct starpu_task *carrier, bool follows,
@@ -70,8 +80,9 @@ void lw_launches_add_task(int worker, struct lw_client_task *task, struct starpu
     int running = lw_launches_running(worker);
     if (!running)
         lw_kernels_set_running(worker, task, task->done.launched);
-    bool is_listed = follows || waiting;
-    struct lw_span *span = lw_cuda_begin_span(follows, is_listed && running + waiting >= MANY_TASKS);
+    bool is_one_of_many =
+        (follows || waiting) && running + waiting >= MANY_TASKS && lane->usual_time <= LONGEST_RECORDED;
+    struct lw_span *span = lw_cuda_begin_span(follows, is_one_of_many);
     lw_kernels_call(task, carrier, worker);
     lw_cuda_end_span(span);
     append(lane, (struct lw_launch){.task = task}, span);
@@ -93,7 +104,7 @@ void lw_launches_add_read_back(int worker, struct lw_read_back *read_back)
 static void end_oldest(int worker)
 {
     struct lane *lane = &lanes[worker];
-    struct running oldest = lane->ring[lane->ended++ % RING_SIZE];
+    struct running oldest = lane->ring[lane->ended++ % LW_MOST_RUNNING];
     struct lw_client_task *task = oldest.launch.task;
     if (task)
         lw_cuda_settle_span(oldest.span, &task->done.start, &task->done.end);
@@ -101,8 +112,11 @@ static void end_oldest(int worker)
         lw_cuda_settle_read_back(oldest.span, oldest.launch.read_back->copied);
     int64_t now = lw_now();
     lw_kernels_set_running(
-        worker, lw_launches_running(worker) ? lane->ring[lane->ended % RING_SIZE].launch.task : NULL, now);
+        worker, lw_launches_running(worker) ? lane->ring[lane->ended % LW_MOST_RUNNING].launch.task : NULL,
+        now);
     if (task) {
+        lane->usual_time +=
+            (STARPU_MIN(task->done.end - task->done.start, 8 * LONGEST_RECORDED) - lane->usual_time) / 8;
         lw_cuda_settle_copies();
         lw_tasks_end(task, now);
     } else {
@@ -115,7 +129,7 @@ bool lw_launches_poll(int worker)
     const struct lane *lane = &lanes[worker];
     enum lw_span_state state = LW_SPAN_ENDED;
     while (lw_launches_running(worker) &&
-           (state = lw_cuda_span_state(lane->ring[lane->ended % RING_SIZE].span)) == LW_SPAN_ENDED)
+           (state = lw_cuda_span_state(lane->ring[lane->ended % LW_MOST_RUNNING].span)) == LW_SPAN_ENDED)
         end_oldest(worker);
     return state != LW_SPAN_FAILED;
 }

@@ -7,7 +7,10 @@
 #include "runtime/client/executor/tasks.h"
 
 enum {
-    LW_MOST_LAUNCHES = 256 /* in one carrier */
+    LW_MOST_LAUNCHES = 256, /* in one carrier */
+    /* StarPU keeps at most four carriers in a GPU's stream, and one before those may have left its last
+     * launches. */
+    LW_MOST_RUNNING = 5 * LW_MOST_LAUNCHES
 };
 
 /* One of the two is NULL. */
@@ -28,6 +31,8 @@ void lw_launches_add_read_back(int worker, struct lw_read_back *read_back);
 /* How many launches the lane has made so far, and how many of those it has not seen end. */
 int64_t lw_launches_count(int worker);
 int lw_launches_running(int worker);
+/* Whether the GPU has yet to finish `count` of them. */
+bool lw_launches_keep_gpu_busy(int worker, int count);
 
 /* Ends those that the GPU is done with. False if it has failed, which is for StarPU to report. */
 bool lw_launches_poll(int worker);

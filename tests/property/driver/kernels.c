@@ -2,22 +2,13 @@
 
 #include "tests/property/driver/access.h"
 #include "tests/property/driver/failure.h"
+#include "tests/simulated/host_kernel.h"
 
-#include <dlfcn.h>
 #include <string.h>
-
-/* On a simulated GPU these kernels are still host code. Real host code could reach the GPU's memory only
- * through CUDA, so they announce themselves with an empty copy. */
-static void reach_gpu(void)
-{
-    int (*copy)(void *to, const void *from, size_t size, int kind) = dlsym(RTLD_DEFAULT, "cudaMemcpy");
-    copy(NULL, NULL, 0, 0);
-}
 
 static struct buffer find_buffer(void *interfaces[], int index)
 {
-    if (starpu_worker_get_type(starpu_worker_get_id()) == STARPU_CUDA_WORKER)
-        reach_gpu();
+    reach_simulated_gpu();
     struct starpu_task *task = starpu_task_get_current();
     return buffer_from_interface(buffer_interface_of(STARPU_TASK_GET_HANDLE(task, index)), interfaces[index]);
 }
