@@ -23,10 +23,16 @@ template <> struct shape<float> {
 template <> struct shape<double> {
     static constexpr int held = 8, unrolled = 2, resident = 12;
 };
-/* For so few pairs in FP32 that the shape above would leave much of a large GPU idle. */
+/* For so few pairs in FP32 that the shape above would leave much of a large GPU idle. Only the data centre's
+ * GPUs fit 32 thread blocks. */
 struct small_shape {
-    static constexpr int held = 8, unrolled = 4, resident = 16;
-    static constexpr size_t most_pairs = size_t{1} << 31;
+#if __CUDA_ARCH__ % 100 == 0 && __CUDA_ARCH__ <= 1000
+    static constexpr int resident = 32;
+#else
+    static constexpr int resident = 16;
+#endif
+    static constexpr int held = 4, unrolled = 8;
+    static constexpr size_t most_pairs = size_t{1} << 29;
 };
 
 /* A body without mass would feel no force, so it gets one that is too small to pull anything. */

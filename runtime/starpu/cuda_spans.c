@@ -14,7 +14,7 @@
 #include <utlist.h>
 
 /* While more kernels are running, their times are fetched this rarely. */
-static const int64_t FETCH_INTERVAL = 150 * LW_MICROSECOND;
+static const int64_t FETCH_INTERVAL = 250 * LW_MICROSECOND;
 /* Times that have not come so long after their kernels are taken to be lost. */
 static const int64_t FETCH_PATIENCE = LW_SECOND;
 

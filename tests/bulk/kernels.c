@@ -83,7 +83,8 @@ static void add_on_gpu(void *buffers[], void *unused)
     (void)unused;
     const double one = 1;
     cublasDaxpy(starpu_cublas_get_local_handle(), (int)STARPU_VECTOR_GET_NX(buffers[0]), &one,
-                (double *)STARPU_VECTOR_GET_PTR(buffers[1]), 1, (double *)STARPU_VECTOR_GET_PTR(buffers[0]), 1);
+                (double *)STARPU_VECTOR_GET_PTR(buffers[1]), 1, (double *)STARPU_VECTOR_GET_PTR(buffers[0]),
+                1);
 }
 #else
 #define add_on_gpu NULL

@@ -9,6 +9,8 @@ enum {
      * leaves a closed list, for StarPU to prepare the next. */
     FEW_MEMBERS = 8,
     LAUNCHES_PER_POLL = 16,
+    /* With so many unreported, the server would soon have to stop sending more. */
+    MANY_MEMBERS = 48,
     CLOSED = 1 << 30
 };
 
@@ -31,7 +33,8 @@ static struct {
     struct lw_wakeup *wakeup;
     _Alignas(64) atomic_bool has_other_work;
     _Alignas(64) atomic_bool occupy[STARPU_NMAXWORKERS];
-    atomic_int awaited[STARPU_NMAXWORKERS]; /* those that have not begun */
+    /* The carriers that are ready and have not begun, and those of them that are awaited. */
+    atomic_int ready[STARPU_NMAXWORKERS], awaited[STARPU_NMAXWORKERS];
 } carriers;
 
 void lw_cuda_carriers_start(struct lw_wakeup *wakeup)
@@ -75,13 +78,19 @@ static void launch(struct lw_cuda_carrier *carrier, unsigned index, unsigned cou
 /* Whether the lane, which has launched all members so far, should wait for more and report those that end. */
 static bool should_stay(const struct lw_cuda_carrier *carrier, bool is_closed, int64_t *busy_at)
 {
-    if (carrier->capacity == 1 || carriers.has_other_work || carrier->is_in_the_way ||
-        (is_closed && !lw_launches_keep_gpu_busy(carrier->worker, FEW_MEMBERS)) ||
-        !lw_launches_poll(carrier->worker))
+    int worker = carrier->worker;
+    bool is_needed_elsewhere = carriers.has_other_work || carriers.ready[worker] || carrier->is_in_the_way;
+    if (carrier->capacity == 1 || is_needed_elsewhere ||
+        (is_closed && !lw_launches_keep_gpu_busy(worker, FEW_MEMBERS)) || !lw_launches_poll(worker))
         return false;
     int64_t now = lw_now();
-    *busy_at = lw_launches_running(carrier->worker) || !*busy_at ? now : *busy_at;
+    *busy_at = lw_launches_running(worker) || !*busy_at ? now : *busy_at;
     return now - *busy_at < PATIENCE;
+}
+
+static bool should_poll(int worker)
+{
+    return lw_launches_running(worker) >= MANY_MEMBERS || lw_launches_keep_gpu_busy(worker, FEW_MEMBERS);
 }
 
 static void follow(struct lw_cuda_carrier *carrier, struct starpu_task *starpu, void *buffers[])
@@ -92,7 +101,7 @@ static void follow(struct lw_cuda_carrier *carrier, struct starpu_task *starpu, 
         if (launched < (state & ~CLOSED)) {
             launch(carrier, launched++, state & ~CLOSED, starpu, buffers);
             busy_at = 0;
-            if (launched % LAUNCHES_PER_POLL == 0 && lw_launches_keep_gpu_busy(carrier->worker, FEW_MEMBERS))
+            if (launched % LAUNCHES_PER_POLL == 0 && should_poll(carrier->worker))
                 lw_launches_poll(carrier->worker);
         } else if (!should_stay(carrier, state & CLOSED, &busy_at) &&
                    atomic_compare_exchange_strong(&carrier->state, &state, state | CLOSED)) {
@@ -107,6 +116,7 @@ static void carry(void *buffers[], void *context)
     struct starpu_task *starpu = starpu_task_get_current();
     struct starpu_task original = *starpu;
     carriers.occupy[carrier->worker] = carrier->capacity > 1;
+    carriers.ready[carrier->worker]--;
     carriers.awaited[carrier->worker] -= carrier->is_awaited;
     follow(carrier, starpu, buffers);
     carrier->launch_count = lw_launches_count(carrier->worker);
@@ -120,6 +130,7 @@ static void on_ready(void *context)
     struct lw_cuda_carrier *carrier = context;
     carrier->ready = lw_now();
     carrier->is_awaited = (carrier->state & ~CLOSED) >= FEW_MEMBERS;
+    carriers.ready[carrier->worker]++;
     carriers.awaited[carrier->worker] += carrier->is_awaited;
 }
 

@@ -13,7 +13,7 @@ enum {
 
 /* StarPU's delay matters little after a longer kernel. */
 static const int64_t LONGEST_LISTED = 250 * LW_MICROSECOND;
-/* This bounds how long a more urgent task waits for the lane. */
+/* A list is given no more work ahead than this, which bounds how long a more urgent task waits for the lane. */
 static const int64_t LONGEST_LIST = 2 * LW_MILLISECOND;
 
 /* The latest list of a lane, while no later command has had to be ordered behind it. */
@@ -21,7 +21,8 @@ struct list {
     struct lw_cuda_carrier *carrier; /* NULL if there is no such list */
     bool is_submitted;
     int priority;
-    int64_t newest_task, time, bytes;
+    int64_t newest_task, bytes;
+    int64_t due; /* when its tasks will have ended, if they began as they came */
     unsigned count;
     const struct lw_replica *replicas[MOST_BUFFERS];
     starpu_data_handle_t handles[MOST_BUFFERS];
@@ -154,7 +155,7 @@ static bool has_room(const struct list *list, const struct lw_client_task *task,
         bytes += place < 0 ? lw_shape_footprint(&task->replicas[i]->shape) : 0;
     }
     /* starpu_task_get_current_data_node reads the carrier's buffers, so that must have no fewer. */
-    return list->time < LONGEST_LIST && task->buffer_count <= count && count <= MOST_BUFFERS &&
+    return list->due - task->done.queued < LONGEST_LIST && task->buffer_count <= count && count <= MOST_BUFFERS &&
            (count == list->count || bytes <= most_bytes(worker));
 }
 
@@ -187,7 +188,7 @@ static bool join(struct list *list, struct lw_client_task *task, int worker)
         return false;
     if (!list->is_submitted)
         merge_buffers(list, task);
-    list->time += task->codelet->gpu_time;
+    list->due = STARPU_MAX(list->due, task->done.queued) + task->codelet->gpu_time;
     list->newest_task = task->done.task;
     list->priority = task->priority;
     return true;
@@ -212,7 +213,7 @@ static void open_list(struct lw_client_task *task, int worker, const struct list
     struct list list = {.carrier = lw_cuda_carrier_create(worker, task, LW_MOST_LAUNCHES),
                         .priority = task->priority,
                         .newest_task = task->done.task,
-                        .time = task->codelet->gpu_time};
+                        .due = task->done.queued + task->codelet->gpu_time};
     for (unsigned i = 0; i < task->buffer_count; i++)
         add_buffer(&list, task->replicas[i], task->modes[i]);
     if (last)

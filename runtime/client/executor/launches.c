@@ -9,11 +9,11 @@
 
 enum {
     /* With so many tasks about, the delay with which CUPTI gives their times is made up for. */
-    MANY_TASKS = 12
+    MANY_TASKS = 12,
+    /* Its first use takes a millisecond, and a read-back would have to wait for the times of the tasks before
+     * it. So it times kernels only after this many in a row. */
+    STEADY_RUN = 64
 };
-
-/* For longer kernels, what CUPTI saves is not worth that delay. */
-static const int64_t LONGEST_RECORDED = 40 * LW_MICROSECOND;
 
 struct running {
     struct lw_launch launch;
@@ -23,7 +23,7 @@ struct running {
 static struct lane {
     _Alignas(64) struct running *ring;
     int64_t launched, ended;
-    int64_t usual_time; /* of its latest tasks */
+    int64_t last_read_back; /* by the count of launches, or 0 */
     struct lw_throttle throttle;
 } lanes[STARPU_NMAXWORKERS];
 
@@ -80,8 +80,8 @@ void lw_launches_add_task(int worker, struct lw_client_task *task, struct starpu
     int running = lw_launches_running(worker);
     if (!running)
         lw_kernels_set_running(worker, task, task->done.launched);
-    bool is_one_of_many =
-        (follows || waiting) && running + waiting >= MANY_TASKS && lane->usual_time <= LONGEST_RECORDED;
+    bool is_one_of_many = (follows || waiting) && running + waiting >= MANY_TASKS &&
+                          lane->launched - lane->last_read_back >= STEADY_RUN;
     struct lw_span *span = lw_cuda_begin_span(follows, is_one_of_many);
     lw_kernels_call(task, carrier, worker);
     lw_cuda_end_span(span);
@@ -99,6 +99,7 @@ void lw_launches_add_read_back(int worker, struct lw_read_back *read_back)
         lw_cuda_read_back(buffer, read_back->region.start, (size_t)read_back->copied.bytes);
     read_back->region.start = buffer;
     append(&lanes[worker], (struct lw_launch){.read_back = read_back}, span);
+    lanes[worker].last_read_back = lanes[worker].launched;
 }
 
 static void end_oldest(int worker)
@@ -115,8 +116,6 @@ static void end_oldest(int worker)
         worker, lw_launches_running(worker) ? lane->ring[lane->ended % LW_MOST_RUNNING].launch.task : NULL,
         now);
     if (task) {
-        lane->usual_time +=
-            (STARPU_MIN(task->done.end - task->done.start, 8 * LONGEST_RECORDED) - lane->usual_time) / 8;
         lw_cuda_settle_copies();
         lw_tasks_end(task, now);
     } else {

@@ -7,7 +7,7 @@
 #include "runtime/client/executor/tasks.h"
 
 enum {
-    LW_MOST_LAUNCHES = 256, /* in one carrier */
+    LW_MOST_LAUNCHES = 1024, /* in one carrier */
     /* StarPU keeps at most four carriers in a GPU's stream, and one before those may have left its last
      * launches. */
     LW_MOST_RUNNING = 5 * LW_MOST_LAUNCHES
