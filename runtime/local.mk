@@ -107,6 +107,7 @@ runtime_libruntime_la_SOURCES = \
 	runtime/starpu/allocations.c runtime/starpu/allocations.h \
 	runtime/starpu/cuda.h \
 	runtime/starpu/cuts.c runtime/starpu/cuts.h \
+	runtime/starpu/lane_threads.h \
 	runtime/starpu/layouts.c runtime/starpu/layouts.h \
 	runtime/starpu/nvml.c runtime/starpu/nvml.h \
 	runtime/starpu/packing.c runtime/starpu/packing.h \
@@ -157,7 +158,7 @@ runtime_laneway_lanes_CPPFLAGS = $(RUNTIME_CPPFLAGS) $(JANSSON_CFLAGS)
 runtime_laneway_lanes_LDFLAGS = $(AM_LDFLAGS) $(KEEP_STARPU)
 runtime_laneway_lanes_LDADD = runtime/libruntime.la tracing/analysis/libanalysis.la $(JANSSON_LIBS)
 
-EXTRA_DIST += README.md doc/architecture.md doc/limits.md doc/performance.md doc/placement.md doc/pointers.md doc/settings.md traces
+EXTRA_DIST += README.md doc/architecture.md doc/limits.md doc/performance.md doc/placement.md doc/pointers.md doc/settings.md doc/short-tasks.md traces
 
 include tests/runtime/local.mk
 include tests/frontend/local.mk

@@ -44,6 +44,7 @@ AC_DEFUN([LANEWAY_CUPTI], [
     [CUDA_CFLAGS="$CUDA_CFLAGS -isystem $cuda_root/../../extras/CUPTI/include"])
   saved_CPPFLAGS=$CPPFLAGS
   CPPFLAGS="$CPPFLAGS $CUDA_CFLAGS"
-  AC_CHECK_TYPE([CUpti_ActivityKernel9], [have_cupti=yes], [have_cupti=no], [[#include <cupti.h>]])
+  AC_CHECK_DECL([CUPTI_ACTIVITY_ATTR_PER_THREAD_ACTIVITY_BUFFER], [have_cupti=yes], [have_cupti=no],
+    [[#include <cupti.h>]])
   CPPFLAGS=$saved_CPPFLAGS
 ])

@@ -1,4 +1,4 @@
-/* A client: it replays the server's commands into its StarPU, and reports what happened. A process has at
+/* A client: it carries out the server's commands on its lanes, and reports what happened. A process has at
  * most one, driven by one thread. */
 #ifndef LANEWAY_CLIENT_H
 #define LANEWAY_CLIENT_H

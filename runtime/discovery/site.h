@@ -6,15 +6,12 @@
 #include "runtime/discovery/cluster.h"
 #include "runtime/discovery/settings.h"
 #include "runtime/starpu/cuda.h"
+#include "runtime/starpu/lane_threads.h"
 #include "runtime/transport/network.h"
 
 #include "runtime/discovery/allowance.h"
 #include "runtime/discovery/spaces.h"
 #include <limits.h>
-
-/* The name of a lane's thread, with its number within the client. Threads that a kernel starts inherit it,
- * which is how their faults are traced to its task. */
-#define LW_LANE_THREAD_NAME "lane %d"
 
 struct lw_site {
     int64_t started;

@@ -31,8 +31,9 @@ struct lw_span {
 
 static struct lane {
     _Alignas(64) struct lw_span *spare;
-    struct lw_span *newest; /* unless it has been settled */
-    int64_t begun, ended;   /* counts of spans: the second, as far as it has been seen */
+    /* Unless they have been settled: the newest, and the newest whose task may use host memory. */
+    struct lw_span *newest, *host_user;
+    int64_t begun, ended; /* counts of spans: the second, as far as it has been seen */
     int64_t busy_until, fetched;
     bool is_recording;
 } lanes[STARPU_MAXCUDADEVS];
@@ -93,9 +94,8 @@ static cudaEvent_t last_event(const struct lw_span *span)
     return span->call.is_recorded ? span->fence : span->end;
 }
 
-struct lw_span *lw_cuda_begin_span(bool follows, bool is_one_of_many)
+static struct lw_span *begin_span(struct lane *lane, bool follows, bool is_one_of_many)
 {
-    struct lane *lane = own_lane();
     struct lw_span *span = take_span(lane);
     const struct lw_span *earlier = follows ? lane->newest : NULL;
     bool is_recorded = is_watching && is_one_of_many && !has_lost_times;
@@ -112,16 +112,28 @@ struct lw_span *lw_cuda_begin_span(bool follows, bool is_one_of_many)
     span->begun = earlier || is_recorded ? lw_now() : 0;
     if (!span->begun)
         cudaEventRecord(span->start, span->call.stream);
+    return span;
+}
+
+struct lw_span *lw_cuda_begin_span(bool follows, bool is_one_of_many)
+{
+    struct lane *lane = own_lane();
+    if (follows && lane->host_user)
+        cudaEventSynchronize(last_event(lane->host_user));
+    struct lw_span *span = begin_span(lane, follows, is_one_of_many);
     if (is_watching)
-        lw_kernel_watch_enter(&span->call);
+        lw_kernel_watch_enter(&span->call, starpu_worker_get_id());
     return span;
 }
 
 void lw_cuda_end_span(struct lw_span *span)
 {
     if (is_watching)
-        lw_kernel_watch_leave();
-    span->call.is_recorded &= span->call.kernels > 0;
+        lw_kernel_watch_leave(starpu_worker_get_id());
+    if (span->call.uses_host)
+        own_lane()->host_user = span;
+    if (!span->call.kernels)
+        span->call.is_recorded = false;
     if (!span->call.is_recorded && span->call.kernels)
         lw_kernel_watch_forget(&span->call);
     cudaEventRecord(last_event(span), span->call.stream);
@@ -205,16 +217,18 @@ void lw_cuda_settle_span(struct lw_span *span, int64_t *start, int64_t *end)
     lane->ended = MAX(lane->ended, span->number);
     if (lane->newest == span)
         lane->newest = NULL;
+    if (lane->host_user == span)
+        lane->host_user = NULL;
     LL_PREPEND(lane->spare, span);
 }
 
 struct lw_span *lw_cuda_read_back(void *to, const void *from, size_t size)
 {
-    struct lw_span *span = lw_cuda_begin_span(true, false);
+    struct lw_span *span = begin_span(own_lane(), true, false);
     cudaError_t error = cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToHost, span->call.stream);
     if (error)
         STARPU_CUDA_REPORT_ERROR(error);
-    lw_cuda_end_span(span);
+    cudaEventRecord(span->end, span->call.stream);
     return span;
 }
 

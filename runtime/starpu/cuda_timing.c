@@ -27,7 +27,8 @@ enum {
 struct copy_span {
     cudaEvent_t start, end;
     struct lw_copy_event copy;
-    int queue; /* copies of one queue end in order */
+    int64_t begun; /* on the host */
+    int queue;     /* copies of one queue end in order */
     struct copy_span *prev, *next;
 };
 
@@ -164,6 +165,7 @@ static struct copy_span *begin_span(struct gpu *gpu, cudaStream_t stream)
         cudaEventCreate(&span->start);
         cudaEventCreate(&span->end);
     }
+    span->begun = lw_now();
     cudaEventRecord(span->start, stream);
     return span;
 }
@@ -291,7 +293,12 @@ static void record_copy(struct gpu *gpu, struct lw_copy_event *copy)
 void lw_cuda_timing_record_read_back(int worker, struct lw_copied copied, int64_t start, int64_t end)
 {
     struct gpu *gpu = &timing.gpus[worker];
+    const struct copy_span *other;
     pthread_mutex_lock(&gpu->lock);
+    /* A copy of StarPU's that is under way keeps its whole time, and this one then has none. */
+    DL_SEARCH_SCALAR(gpu->copies, other, queue, LW_TO_HOST);
+    if (other)
+        start = end = MAX(gpu->copied_until[LW_TO_HOST], MIN(start, other->begun));
     record_copy(gpu,
                 &LW_EVENT(COPY, copy, timing.setup.rank, .start = start, .end = end, .handle = copied.handle,
                           .bytes = copied.bytes, .device = gpu->device, .direction = LW_TO_HOST));

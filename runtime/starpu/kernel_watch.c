@@ -3,10 +3,12 @@
 #include "common/index.h"
 #include "common/memory.h"
 #include "common/time.h"
+#include "runtime/starpu/lane_threads.h"
 
 #include <cupti.h>
 #include <dlfcn.h>
 #include <pthread.h>
+#include <starpu.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -18,7 +20,8 @@ static const size_t BUFFER_SIZE = 2048;
 #define FUNCTIONS(X) \
     X(cuptiSubscribe) X(cuptiUnsubscribe) X(cuptiEnableCallback) X(cuptiGetCallbackName) \
     X(cuptiActivityRegisterCallbacks) X(cuptiActivityRegisterTimestampCallback) X(cuptiActivityEnable) \
-    X(cuptiActivityDisable) X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord) X(cuEventSynchronize)
+    X(cuptiActivityDisable) X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord) \
+    X(cuptiActivitySetAttribute) X(cuEventSynchronize)
 /* clang-format on */
 #define DECLARE(name) __typeof__(name) *(name);
 
@@ -34,7 +37,14 @@ static struct {
     struct lw_index missing; /* calls, by CUPTI's correlation id of each launch */
 } watch = {.recording_lock = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER};
 
+/* The call that each lane is making, and the same for the lane's own thread. */
+static struct lw_watched_call *_Atomic calls[STARPU_MAXCUDADEVS];
 static _Thread_local struct lw_watched_call *current;
+
+static bool begins_with(const char *name, const char *beginning)
+{
+    return strncmp(name, beginning, strlen(beginning)) == 0;
+}
 
 /* The driver's functions that give a GPU work, by how their names begin. */
 static bool gives_work(const char *name)
@@ -43,7 +53,7 @@ static bool gives_work(const char *name)
                                              "cuMemset",         "cuMemBatch",          "cuStreamWriteValue",
                                              "cuStreamBatchMem", "cuStreamBeginCapture"};
     for (size_t i = 0; i < sizeof beginnings / sizeof *beginnings; i++)
-        if (strncmp(name, beginnings[i], strlen(beginnings[i])) == 0)
+        if (begins_with(name, beginnings[i]))
             return true;
     return false;
 }
@@ -83,27 +93,42 @@ static void expect_record(struct lw_watched_call *call, uint32_t id)
     pthread_mutex_unlock(&watch.lock);
 }
 
+/* For a thread that is no lane. */
+static struct lw_watched_call *call_that_it_helps(void)
+{
+    int worker = starpu_worker_get_id() < 0 ? lw_lane_of_thread_name() : -1;
+    return worker >= 0 && worker < STARPU_MAXCUDADEVS ? calls[worker] : NULL;
+}
+
+static void note_work(struct lw_watched_call *call, CUpti_CallbackId function,
+                      const CUpti_CallbackData *facts)
+{
+    const char *name = facts->functionName;
+    bool is_in_stream = stream_of(function, facts->functionParams) == call->stream;
+    bool is_kernel = begins_with(name, "cuLaunchKernel");
+    cudaEvent_t earlier = call->earlier;
+    if (!is_in_stream && earlier) {
+        library.cuEventSynchronize(earlier);
+        call->earlier = NULL;
+    }
+    if (!is_kernel && !begins_with(name, "cuMemset") && !begins_with(name, "cuMemcpyDtoD"))
+        call->uses_host = true;
+    if (!is_kernel || !is_in_stream || call != current)
+        call->is_recorded = false;
+    else if (call->is_recorded)
+        expect_record(call, facts->correlationId);
+}
+
 static void on_driver_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId function,
                            const void *data)
 {
     (void)unused, (void)domain;
     const CUpti_CallbackData *facts = data;
-    struct lw_watched_call *call = current;
-    if (!call)
-        return;
-    if (facts->callbackSite == CUPTI_API_EXIT) {
-        call->is_recorded &= *(const CUresult *)facts->functionReturnValue == CUDA_SUCCESS;
-        return;
-    }
-    bool is_in_stream = stream_of(function, facts->functionParams) == call->stream;
-    if (!is_in_stream && call->earlier) {
-        library.cuEventSynchronize(call->earlier);
-        call->earlier = NULL;
-    }
-    call->is_recorded &=
-        is_in_stream && strncmp(facts->functionName, "cuLaunchKernel", strlen("cuLaunchKernel")) == 0;
-    if (call->is_recorded)
-        expect_record(call, facts->correlationId);
+    struct lw_watched_call *call = current ? current : call_that_it_helps();
+    if (call && facts->callbackSite == CUPTI_API_ENTER)
+        note_work(call, function, facts);
+    else if (call && *(const CUresult *)facts->functionReturnValue != CUDA_SUCCESS)
+        call->is_recorded = false;
 }
 
 static uint64_t read_clock(void)
@@ -144,7 +169,7 @@ static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, siz
 
 static void *find(void *cupti, void *driver, const char *name)
 {
-    return dlsym(strncmp(name, "cupti", strlen("cupti")) == 0 ? cupti : driver, name);
+    return dlsym(begins_with(name, "cupti") ? cupti : driver, name);
 }
 
 #define FIND(name) is_whole = is_whole && (library.name = find(cupti, driver, #name));
@@ -176,11 +201,20 @@ static bool enable_callbacks(void)
     }
 }
 
+/* Otherwise another thread's long kernel would hold up the records of a lane's short ones. */
+static bool keep_threads_apart(void)
+{
+    uint8_t yes = 1;
+    return library.cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_PER_THREAD_ACTIVITY_BUFFER,
+                                             &(size_t){sizeof yes}, &yes) == CUPTI_SUCCESS;
+}
+
 bool lw_kernel_watch_start(void)
 {
     if (!load() || library.cuptiSubscribe(&watch.subscriber, on_driver_call, NULL) != CUPTI_SUCCESS)
         return false;
-    if (enable_callbacks() && library.cuptiActivityRegisterTimestampCallback(read_clock) == CUPTI_SUCCESS &&
+    if (enable_callbacks() && keep_threads_apart() &&
+        library.cuptiActivityRegisterTimestampCallback(read_clock) == CUPTI_SUCCESS &&
         library.cuptiActivityRegisterCallbacks(give_buffer, take_buffer) == CUPTI_SUCCESS)
         return true;
     library.cuptiUnsubscribe(watch.subscriber);
@@ -196,14 +230,14 @@ void lw_kernel_watch_stop(void)
     watch.missing = (struct lw_index){0};
 }
 
-void lw_kernel_watch_enter(struct lw_watched_call *call)
+void lw_kernel_watch_enter(struct lw_watched_call *call, int worker)
 {
-    current = call;
+    calls[worker] = current = call;
 }
 
-void lw_kernel_watch_leave(void)
+void lw_kernel_watch_leave(int worker)
 {
-    current = NULL;
+    calls[worker] = current = NULL;
 }
 
 void lw_kernel_watch_record(int change)

@@ -1,4 +1,4 @@
-/* A toolkit without CUPTI's headers. Only the first call is ever made. */
+/* A toolkit whose CUPTI is missing or too old. Only the first call is ever made. */
 #include "runtime/starpu/kernel_watch.h"
 
 #include <stdlib.h>
@@ -13,8 +13,8 @@ bool lw_kernel_watch_start(void)
 
 /* clang-format off */
 void lw_kernel_watch_stop(void) { abort(); }
-void lw_kernel_watch_enter(struct lw_watched_call *call) { abort(); }
-void lw_kernel_watch_leave(void) { abort(); }
+void lw_kernel_watch_enter(struct lw_watched_call *call, int worker) { abort(); }
+void lw_kernel_watch_leave(int worker) { abort(); }
 void lw_kernel_watch_record(int change) { abort(); }
 void lw_kernel_watch_fetch(void) { abort(); }
 void lw_kernel_watch_forget(struct lw_watched_call *call) { abort(); }

@@ -67,6 +67,15 @@ int lw_starpu_configure(struct starpu_conf *own, const struct starpu_conf *conf,
     return 0;
 }
 
+bool lw_starpu_workers_poll(void)
+{
+#ifdef STARPU_NON_BLOCKING_DRIVERS
+    return true;
+#else
+    return false;
+#endif
+}
+
 bool lw_starpu_names_scheduler(const struct starpu_conf *own)
 {
     const char *variable = getenv("STARPU_SCHED");

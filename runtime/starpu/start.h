@@ -12,6 +12,8 @@ int lw_starpu_most_lanes(enum lw_lane_kind kind);
  * taken out of the environment, with a warning if `warn` says so. */
 int lw_starpu_configure(struct starpu_conf *own, const struct starpu_conf *conf, bool warn);
 
+/* False if StarPU was configured with --enable-blocking-drivers. */
+bool lw_starpu_workers_poll(void);
 bool lw_starpu_names_scheduler(const struct starpu_conf *own);
 
 /* Starts one unbound worker for each lane, CUDA lanes first. StarPU keeps its calibration under `name`. */

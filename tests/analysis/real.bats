@@ -56,7 +56,7 @@ has() {
 
 # In the next two, one chain of kernels runs from the first task to the last.
 @test "the critical path leads through results that start home unasked" {
-    record run 2 workload --steps 10 --pin 1 --kernel 20000 --bytes 4000000
+    record run 2 workload --steps 10 --width 2 --pin 1 --kernel 20000 --bytes 4000000
     has run compute 0.2
     report_holds run '.data.purposes.early.bytes >= 4000000'
 }

@@ -1,6 +1,8 @@
 /* Short tasks, which clients run from lists. */
 #include "tests/runtime/cases.h"
 
+#include <pthread.h>
+
 enum {
     MANY_BUFFERS = 3 * STARPU_NMAXBUFS
 };
@@ -84,6 +86,45 @@ static void increment_by_copies(void *buffers[], void *unused)
                              starpu_cuda_get_local_stream()));
 }
 
+static void *copy_on_thread(void *buffers)
+{
+    long value = 0;
+    SUCCEEDS(cudaMemcpy(&value, long_in(*(void **)buffers), sizeof value, cudaMemcpyDeviceToHost));
+    return (void *)value;
+}
+
+static void increment_with_helper(void *buffers[], void *unused)
+{
+    (void)unused;
+    pthread_t helper;
+    void *seen = NULL;
+    SUCCEEDS(pthread_create(&helper, NULL, copy_on_thread, buffers));
+    pthread_join(helper, &seen);
+    long value = (long)seen + 1;
+    SUCCEEDS(cudaMemcpyAsync(long_in(buffers[0]), &value, sizeof value, cudaMemcpyHostToDevice,
+                             starpu_cuda_get_local_stream()));
+}
+
+/* Takes turns: one task leaves a copy of the value under way to the host, and the next one uses that. */
+static void increment_through_host(void *buffers[], void *unused)
+{
+    static long *on_host;
+    static bool has_value;
+    cudaStream_t stream = starpu_cuda_get_local_stream();
+    if (!on_host)
+        SUCCEEDS(cudaHostAlloc((void **)&on_host, sizeof *on_host, 0));
+    if (has_value) {
+        ++*on_host;
+        SUCCEEDS(
+            cudaMemcpyAsync(long_in(buffers[0]), on_host, sizeof *on_host, cudaMemcpyHostToDevice, stream));
+    } else {
+        increment_slowly_on_gpu(buffers, unused);
+        SUCCEEDS(
+            cudaMemcpyAsync(on_host, long_in(buffers[0]), sizeof *on_host, cudaMemcpyDeviceToHost, stream));
+    }
+    has_value = !has_value;
+}
+
 /* Runs chains of short kernels on a GPU, and reads their result now and then. Some tasks reach their data
  * outside the lane's stream, as StarPU lets them, right after a kernel that is slow to write it. */
 static void gpu_chains(const char *unused)
@@ -92,13 +133,15 @@ static void gpu_chains(const char *unused)
     struct starpu_codelet codelets[] = {
         {.name = "slow", ON_GPU(increment_slowly_on_gpu), .nbuffers = 1, .modes = {STARPU_RW}},
         {.name = "copies", ON_GPU(increment_by_copies), .nbuffers = 1, .modes = {STARPU_RW}},
-        {.name = "own stream", .cuda_funcs = {increment_on_own_stream}, .nbuffers = 1, .modes = {STARPU_RW}}};
+        {.name = "own stream", .cuda_funcs = {increment_on_own_stream}, .nbuffers = 1, .modes = {STARPU_RW}},
+        {.name = "helper", ON_GPU(increment_with_helper), .nbuffers = 1, .modes = {STARPU_RW}},
+        {.name = "host", ON_GPU(increment_through_host), .nbuffers = 1, .modes = {STARPU_RW}}};
     long value = 0;
     long expected = 0;
     starpu_data_handle_t handle = register_long(&value);
     for (int round = 0; round < 60; round++) {
-        for (int i = 0; i < (round % 4 ? 3 : 100); i++, expected++)
-            SUCCEEDS(laneway_task_insert(&codelets[i == 1 ? round % 3 : 0], STARPU_RW, handle, 0));
+        for (int i = 0; i < (round % 4 ? 4 : 100); i++, expected++)
+            SUCCEEDS(laneway_task_insert(&codelets[i == 1 || i == 2 ? round % 5 : 0], STARPU_RW, handle, 0));
         EXPECT(read_long(handle) == expected);
     }
     laneway_data_unregister(handle);

@@ -85,13 +85,14 @@ static void take_records(struct lw_journal *journal, const void *records, size_t
         start_dropping(journal, LW_LOST_LIMIT);
     }
     journal->room -= (int64_t)taken;
+    bool was_full = journal->pending.size >= FULL_BUFFER;
     lw_records_add(&journal->pending, records, taken);
     if (taken < size)
         lw_loss_filter_apply(&journal->filter, (const char *)records + taken, size - taken,
                              &journal->pending);
     bool is_full = journal->pending.size >= FULL_BUFFER;
     pthread_mutex_unlock(&journal->lock);
-    if (is_full)
+    if (is_full && !was_full)
         pthread_cond_signal(&journal->wake);
 }
 

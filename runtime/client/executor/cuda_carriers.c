@@ -24,7 +24,7 @@ struct lw_cuda_carrier {
     bool is_awaited; /* it had many members when it became ready */
     int worker;
     unsigned capacity;
-    int64_t ready, picked;
+    int64_t fetch, ready, picked;
     int64_t launch_count; /* the lane's, after the last member */
     struct lw_launch members[];
 };
@@ -35,6 +35,7 @@ static struct {
     _Alignas(64) atomic_bool occupy[STARPU_NMAXWORKERS];
     /* The carriers that are ready and have not begun, and those of them that are awaited. */
     atomic_int ready[STARPU_NMAXWORKERS], awaited[STARPU_NMAXWORKERS];
+    _Atomic int64_t fetched[STARPU_NMAXWORKERS];
 } carriers;
 
 void lw_cuda_carriers_start(struct lw_wakeup *wakeup)
@@ -51,6 +52,11 @@ void lw_cuda_carriers_note_other_work(bool has_other_work)
 bool lw_cuda_carriers_occupy(int worker)
 {
     return carriers.occupy[worker];
+}
+
+int64_t lw_cuda_carriers_fetched(int worker)
+{
+    return carriers.fetched[worker];
 }
 
 static void disown(struct lw_cuda_carrier *carrier)
@@ -116,6 +122,8 @@ static void carry(void *buffers[], void *context)
     struct starpu_task *starpu = starpu_task_get_current();
     struct starpu_task original = *starpu;
     carriers.occupy[carrier->worker] = carrier->capacity > 1;
+    if (carrier->fetch > carriers.fetched[carrier->worker])
+        carriers.fetched[carrier->worker] = carrier->fetch;
     carriers.ready[carrier->worker]--;
     carriers.awaited[carrier->worker] -= carrier->is_awaited;
     follow(carrier, starpu, buffers);
@@ -148,11 +156,13 @@ static void on_finished(void *context)
     disown(carrier);
 }
 
-struct lw_cuda_carrier *lw_cuda_carrier_create(int worker, struct lw_client_task *first, unsigned capacity)
+struct lw_cuda_carrier *lw_cuda_carrier_create(int worker, struct lw_client_task *first, unsigned capacity,
+                                               int64_t fetch)
 {
     struct lw_cuda_carrier *carrier =
         lw_resize(NULL, 1, sizeof *carrier + capacity * sizeof *carrier->members);
-    *carrier = (struct lw_cuda_carrier){.state = 1, .owners = 2, .worker = worker, .capacity = capacity};
+    *carrier = (struct lw_cuda_carrier){
+        .state = 1, .owners = 2, .worker = worker, .capacity = capacity, .fetch = fetch};
     carrier->members[0] = (struct lw_launch){.task = first};
     return carrier;
 }

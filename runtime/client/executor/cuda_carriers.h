@@ -15,7 +15,11 @@ void lw_cuda_carriers_note_other_work(bool has_other_work);
 /* Whether the lane is within one that can have several members. */
 bool lw_cuda_carriers_occupy(int worker);
 
-struct lw_cuda_carrier *lw_cuda_carrier_create(int worker, struct lw_client_task *first, unsigned capacity);
+/* The greatest `fetch` among the lane's carriers that have begun, and so have their data. */
+int64_t lw_cuda_carriers_fetched(int worker);
+
+struct lw_cuda_carrier *lw_cuda_carrier_create(int worker, struct lw_client_task *first, unsigned capacity,
+                                               int64_t fetch);
 /* The buffers of the first task come first, just as it has them. */
 void lw_cuda_carrier_submit(struct lw_cuda_carrier *carrier, unsigned count,
                             const starpu_data_handle_t *handles, const enum starpu_data_access_mode *modes);

@@ -13,7 +13,8 @@ enum {
 
 /* StarPU's delay matters little after a longer kernel. */
 static const int64_t LONGEST_LISTED = 250 * LW_MICROSECOND;
-/* A list is given no more work ahead than this, which bounds how long a more urgent task waits for the lane. */
+/* A list is given no more work ahead than this, which bounds how long a more urgent task waits for the lane.
+ */
 static const int64_t LONGEST_LIST = 2 * LW_MILLISECOND;
 
 /* The latest list of a lane, while no later command has had to be ordered behind it. */
@@ -22,7 +23,8 @@ struct list {
     bool is_submitted;
     int priority;
     int64_t newest_task, bytes;
-    int64_t due; /* when its tasks will have ended, if they began as they came */
+    int64_t awaits; /* as for a replica */
+    int64_t due;    /* when its tasks will have ended, if they began as they came */
     unsigned count;
     const struct lw_replica *replicas[MOST_BUFFERS];
     starpu_data_handle_t handles[MOST_BUFFERS];
@@ -31,6 +33,7 @@ struct list {
 
 static struct {
     const struct lw_site *site;
+    int64_t fetches; /* counts the tasks that have depended on more than their lane */
     struct list of_lane[STARPU_NMAXWORKERS];
 } lists;
 
@@ -87,6 +90,19 @@ static void close_conflicting(const struct lw_replica *replica, bool is_write, i
     }
 }
 
+void lw_cuda_lists_close_users(const struct lw_replica *replica)
+{
+    close_conflicting(replica, true, -1);
+}
+
+/* StarPU ends another lane's earlier lists only when that lane has left its present one. */
+static void call_other_lanes(const struct lw_replica *replica, int worker)
+{
+    for (int other = 0; other < lane_count(); other++)
+        if (other != worker && replica->gpu_use.lanes & bit_of(other))
+            close_list(&lists.of_lane[other], true);
+}
+
 void lw_cuda_lists_make_way(struct lw_replica *replica, bool is_write)
 {
     close_conflicting(replica, is_write, -1);
@@ -111,23 +127,42 @@ static bool depends_only_on_lane(const struct lw_client_task *task, int worker)
     return true;
 }
 
-/* Whatever its priority, a task cannot pass one whose output it uses. */
-static bool keeps_priorities(const struct list *list, const struct lw_client_task *task)
+static int64_t predecessor_of(const struct lw_client_task *task)
 {
+    int64_t latest = 0;
     for (unsigned i = 0; i < task->buffer_count; i++)
-        if (task->replicas[i]->gpu_use.writer == list->newest_task)
-            return true;
-    return task->priority == list->priority;
+        latest = STARPU_MAX(latest, task->replicas[i]->gpu_use.writer);
+    return latest;
 }
 
-static void note_uses(const struct lw_client_task *task, int worker)
+static int64_t awaited_by(const struct lw_client_task *task)
+{
+    int64_t latest = 0;
+    for (unsigned i = 0; i < task->buffer_count; i++)
+        latest = STARPU_MAX(latest, task->replicas[i]->gpu_use.awaits);
+    return latest;
+}
+
+/* The members of a list start together and run in order. So they must wait for the same data, and have the
+ * same priority, unless one needs the output of the one before anyway. */
+static bool goes_with(const struct list *list, const struct lw_client_task *task, int64_t awaits, int worker)
+{
+    int64_t fetched = lw_cuda_carriers_fetched(worker);
+    return STARPU_MAX(awaits, fetched) == STARPU_MAX(list->awaits, fetched) &&
+           (task->priority == list->priority || task->predecessor == list->newest_task);
+}
+
+static void note_uses(const struct lw_client_task *task, int worker, int64_t awaits)
 {
     for (unsigned i = 0; i < task->buffer_count; i++) {
         struct lw_gpu_use *use = &task->replicas[i]->gpu_use;
+        if (use->is_begun && !(use->lanes & bit_of(worker)))
+            use->awaits = awaits;
         use->is_begun = true;
         use->lanes |= bit_of(worker);
         if (task->modes[i] & STARPU_W)
-            *use = (struct lw_gpu_use){.is_begun = true, .lanes = bit_of(worker), .writer = task->done.task};
+            *use = (struct lw_gpu_use){
+                .is_begun = true, .lanes = bit_of(worker), .writer = task->done.task, .awaits = awaits};
     }
 }
 
@@ -155,8 +190,8 @@ static bool has_room(const struct list *list, const struct lw_client_task *task,
         bytes += place < 0 ? lw_shape_footprint(&task->replicas[i]->shape) : 0;
     }
     /* starpu_task_get_current_data_node reads the carrier's buffers, so that must have no fewer. */
-    return list->due - task->done.queued < LONGEST_LIST && task->buffer_count <= count && count <= MOST_BUFFERS &&
-           (count == list->count || bytes <= most_bytes(worker));
+    return list->due - task->done.queued < LONGEST_LIST && task->buffer_count <= count &&
+           count <= MOST_BUFFERS && (count == list->count || bytes <= most_bytes(worker));
 }
 
 static void add_buffer(struct list *list, const struct lw_replica *replica, enum starpu_data_access_mode mode)
@@ -199,6 +234,9 @@ static void inherit(struct list *list, const struct list *last, int worker)
     if (last->count > FEW_BUFFERS || list->bytes + last->bytes > most_bytes(worker))
         return;
     for (unsigned i = 0; i < last->count; i++) {
+        /* The program may free such memory as soon as the tasks that use it have ended. */
+        if (last->replicas[i]->is_in_place)
+            continue;
         int place = find(list, last->replicas[i]);
         if (place < 0)
             add_buffer(list, last->replicas[i], last->modes[i] | STARPU_R);
@@ -208,11 +246,12 @@ static void inherit(struct list *list, const struct list *last, int worker)
 }
 
 /* `last` is the list that it inherits from, or NULL. */
-static void open_list(struct lw_client_task *task, int worker, const struct list *last)
+static void open_list(struct lw_client_task *task, int worker, int64_t awaits, const struct list *last)
 {
-    struct list list = {.carrier = lw_cuda_carrier_create(worker, task, LW_MOST_LAUNCHES),
+    struct list list = {.carrier = lw_cuda_carrier_create(worker, task, LW_MOST_LAUNCHES, awaits),
                         .priority = task->priority,
                         .newest_task = task->done.task,
+                        .awaits = awaits,
                         .due = task->done.queued + task->codelet->gpu_time};
     for (unsigned i = 0; i < task->buffer_count; i++)
         add_buffer(&list, task->replicas[i], task->modes[i]);
@@ -221,9 +260,9 @@ static void open_list(struct lw_client_task *task, int worker, const struct list
     lists.of_lane[worker] = list;
 }
 
-static void submit_alone(struct lw_client_task *task, int worker)
+static void submit_alone(struct lw_client_task *task, int worker, int64_t awaits)
 {
-    struct lw_cuda_carrier *carrier = lw_cuda_carrier_create(worker, task, 1);
+    struct lw_cuda_carrier *carrier = lw_cuda_carrier_create(worker, task, 1, awaits);
     lw_cuda_carrier_submit(carrier, task->buffer_count, task->handles, task->modes);
     lw_cuda_carrier_close(carrier, false);
 }
@@ -233,19 +272,24 @@ void lw_cuda_lists_add(struct lw_client_task *task)
     /* The server pins a task whenever the client has several GPUs. */
     int worker = STARPU_MAX(task->pinned, 0);
     struct list *list = &lists.of_lane[worker];
-    for (unsigned i = 0; i < task->buffer_count; i++)
-        close_conflicting(task->replicas[i], task->modes[i] & STARPU_W, worker);
     bool suits = suits_list(task);
     bool is_local = depends_only_on_lane(task, worker);
-    bool continues = list->carrier && suits && is_local && keeps_priorities(list, task);
-    note_uses(task, worker);
+    for (unsigned i = 0; i < task->buffer_count; i++) {
+        close_conflicting(task->replicas[i], task->modes[i] & STARPU_W, worker);
+        if (!is_local)
+            call_other_lanes(task->replicas[i], worker);
+    }
+    int64_t awaits = is_local ? awaited_by(task) : ++lists.fetches;
+    task->predecessor = predecessor_of(task);
+    bool continues = list->carrier && suits && is_local && goes_with(list, task, awaits, worker);
+    note_uses(task, worker, awaits);
     if (continues && join(list, task, worker))
         return;
     close_list(list, !is_local);
     if (suits)
-        open_list(task, worker, continues ? list : NULL);
+        open_list(task, worker, awaits, continues ? list : NULL);
     else
-        submit_alone(task, worker);
+        submit_alone(task, worker, awaits);
 }
 
 bool lw_cuda_lists_add_read_back(const struct lw_replica *replica, struct lw_read_back *read_back)

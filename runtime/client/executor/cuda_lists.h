@@ -20,6 +20,8 @@ bool lw_cuda_lists_add_read_back(const struct lw_replica *replica, struct lw_rea
 
 /* Call before any other command uses the replica. */
 void lw_cuda_lists_make_way(struct lw_replica *replica, bool is_write);
+/* Has StarPU order all tasks so far that use the replica before whatever it is given next. */
+void lw_cuda_lists_close_users(const struct lw_replica *replica);
 
 /* Submits the lists that have been gathered, as far as their lanes are free for them. */
 void lw_cuda_lists_flush(void);

@@ -40,11 +40,12 @@ static bool has_gpus(const struct lw_executor *executor)
     return executor->site->binding.lanes[LW_CUDA] > 0;
 }
 
-/* A replica that is held cannot be evicted, as the user wants it to be if StarPU has a disk. */
+/* A replica that is held cannot be evicted, as the user wants it to be if StarPU has a disk. And
+ * workers that block when they are idle would not hear of listed tasks. */
 static bool may_list(const struct lw_site *site)
 {
     bool has_disk = starpu_memory_nodes_get_count() > 1 + (unsigned)site->binding.lanes[LW_CUDA];
-    return site->binding.lanes[LW_CPU] && !site->names_scheduler && !has_disk;
+    return site->binding.lanes[LW_CPU] && !site->names_scheduler && !has_disk && lw_starpu_workers_poll();
 }
 
 static void start_gpus(const struct lw_site *site, struct lw_wakeup *wakeup)
@@ -128,10 +129,24 @@ static void make_way(const struct lw_executor *executor, struct lw_replica *repl
         lw_holds_give_back(replica);
 }
 
+/* To hold such a replica would take a copy that the trace could not put down to a task. */
+static bool is_only_on_gpu(const struct lw_replica *replica)
+{
+    return replica->gpu_use.lanes && !replica->gpu_use.is_read_elsewhere;
+}
+
+static bool suits_lists(const struct lw_client_task *task)
+{
+    for (unsigned i = 0; i < task->buffer_count; i++)
+        if (is_only_on_gpu(task->replicas[i]))
+            return false;
+    return !task->has_scratch_buffer;
+}
+
 static void run_on_cpu(struct lw_executor *executor, struct lw_client_task *task)
 {
     executor->tasks_before_listing -= executor->tasks_before_listing > 0;
-    bool is_listed = choose_lists(executor, !task->has_scratch_buffer);
+    bool is_listed = choose_lists(executor, suits_lists(task));
     /* To hold a replica is to write it, as StarPU sees it. */
     for (unsigned i = 0; i < task->buffer_count; i++)
         make_way(executor, task->replicas[i], is_listed || task->modes[i] & STARPU_W, is_listed);
@@ -166,7 +181,11 @@ static void transfer(struct lw_executor *executor, const struct lw_transfer_orde
     if (sending && has_gpus(executor) && lw_transfers_read_back(&executor->transfers, order))
         return;
     struct lw_replica *replica = lw_replicas_find(order->handle);
-    bool is_listed = choose_lists(executor, lw_transfers_gpu_worker(order, replica) < 0);
+    bool is_for_gpu = lw_transfers_gpu_worker(order, replica) >= 0;
+    bool is_listed = choose_lists(executor, !is_for_gpu && !is_only_on_gpu(replica));
+    /* Even a send holds up the replica's later readers while it waits for room on a GPU. */
+    if (is_for_gpu)
+        lw_cuda_lists_close_users(replica);
     make_way(executor, replica, is_listed || !sending, is_listed);
     lw_transfers_order(&executor->transfers, order, sending, is_listed);
 }

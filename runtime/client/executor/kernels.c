@@ -6,9 +6,6 @@
 #include "runtime/process/core_meter.h"
 #include "runtime/starpu/versions.h"
 
-#include <stdio.h>
-#include <sys/prctl.h>
-
 /* Measuring the CPU time of a shorter kernel would cost too much of it. */
 static const int64_t SHORTEST_MEASURED = 500 * LW_MICROSECOND;
 
@@ -60,9 +57,8 @@ struct lw_running_task lw_kernels_running(int worker)
 int lw_kernels_worker_of_thread(void)
 {
     int worker = starpu_worker_get_id();
-    char name[16] = "";
-    if (worker < 0 && prctl(PR_GET_NAME, name) == 0)
-        sscanf(name, LW_LANE_THREAD_NAME, &worker); /* NOLINT(cert-err34-c): the range is checked below */
+    if (worker < 0)
+        worker = lw_lane_of_thread_name();
     return worker >= 0 && worker < lw_binding_lane_count(&kernels.site->binding) ? worker : -1;
 }
 

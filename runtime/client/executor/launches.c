@@ -12,7 +12,8 @@ enum {
     MANY_TASKS = 12,
     /* Its first use takes a millisecond, and a read-back would have to wait for the times of the tasks before
      * it. So it times kernels only after this many in a row. */
-    STEADY_RUN = 64
+    STEADY_RUN = 64,
+    REMEMBERED_ENDS = 256
 };
 
 struct running {
@@ -24,6 +25,9 @@ static struct lane {
     _Alignas(64) struct running *ring;
     int64_t launched, ended;
     int64_t last_read_back; /* by the count of launches, or 0 */
+    struct {
+        int64_t task, time;
+    } ends[REMEMBERED_ENDS]; /* of its latest tasks, by their ids */
     struct lw_throttle throttle;
 } lanes[STARPU_NMAXWORKERS];
 
@@ -78,7 +82,7 @@ void lw_launches_add_task(int worker, struct lw_client_task *task, struct starpu
         task->done.throttled = lw_throttle_enter(&lane->throttle);
     task->done.launched = lw_now();
     int running = lw_launches_running(worker);
-    if (!running)
+    if (!lw_kernels_running(worker).task)
         lw_kernels_set_running(worker, task, task->done.launched);
     bool is_one_of_many = (follows || waiting) && running + waiting >= MANY_TASKS &&
                           lane->launched - lane->last_read_back >= STEADY_RUN;
@@ -102,13 +106,25 @@ void lw_launches_add_read_back(int worker, struct lw_read_back *read_back)
     lanes[worker].last_read_back = lanes[worker].launched;
 }
 
+/* A task that was launched behind its predecessor was ready only when that had ended. */
+static void settle_task(struct lane *lane, struct lw_client_task *task, struct lw_span *span)
+{
+    struct lw_done_event *done = &task->done;
+    lw_cuda_settle_span(span, &done->start, &done->end);
+    if (lane->ends[task->predecessor % REMEMBERED_ENDS].task == task->predecessor)
+        done->ready = STARPU_MAX(
+            done->ready, STARPU_MIN(lane->ends[task->predecessor % REMEMBERED_ENDS].time, done->start));
+    lane->ends[done->task % REMEMBERED_ENDS].task = done->task;
+    lane->ends[done->task % REMEMBERED_ENDS].time = done->end;
+}
+
 static void end_oldest(int worker)
 {
     struct lane *lane = &lanes[worker];
     struct running oldest = lane->ring[lane->ended++ % LW_MOST_RUNNING];
     struct lw_client_task *task = oldest.launch.task;
     if (task)
-        lw_cuda_settle_span(oldest.span, &task->done.start, &task->done.end);
+        settle_task(lane, task, oldest.span);
     else
         lw_cuda_settle_read_back(oldest.span, oldest.launch.read_back->copied);
     int64_t now = lw_now();

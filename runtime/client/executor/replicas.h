@@ -17,6 +17,7 @@ struct lw_gpu_use {
     bool is_read_elsewhere; /* one that is no CUDA task has read the present value */
     uint64_t lanes;         /* as bits, the CUDA lanes whose tasks have used that value */
     int64_t writer;         /* the last CUDA task that wrote it */
+    int64_t awaits;         /* the latest fetch, by its number, for which its value must wait */
 };
 
 struct lw_replica {

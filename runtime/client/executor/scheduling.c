@@ -20,6 +20,9 @@ static void on_picked(void *context)
 {
     struct lw_client_task *task = context;
     task->done.picked = lw_now();
+    /* While its inputs are fetched, only this lane need wait for it. */
+    lw_idling_count(LW_IDLING_SCHEDULED, starpu_worker_get_id(), 1);
+    lw_idling_count(LW_IDLING_SCHEDULED, task->pinned, -1);
 }
 
 static void carry(void *buffers[], void *context)
@@ -27,10 +30,11 @@ static void carry(void *buffers[], void *context)
     struct lw_client_task *task = context;
     struct starpu_task *carrier = starpu_task_get_current();
     struct starpu_task original = *carrier;
-    lw_idling_count(LW_IDLING_SCHEDULED, task->pinned, -1);
+    int worker = starpu_worker_get_id();
+    lw_idling_count(LW_IDLING_SCHEDULED, worker, -1);
     lw_idling_note_work();
     memcpy(task->interfaces, buffers, task->buffer_count * sizeof *buffers);
-    lw_kernels_run_on_cpu(task, starpu_worker_get_id());
+    lw_kernels_run_on_cpu(task, worker);
     lw_carrier_undress(carrier, &original);
 }
 

@@ -27,6 +27,7 @@ struct lw_client_task {
     void *result;
     size_t result_size;
 
+    int64_t predecessor; /* of a CUDA task: the last that wrote one of its buffers, or 0 */
     struct lw_paging_event paging;
     struct lw_done_event done;
 };

@@ -9,7 +9,7 @@ static const struct {
     [LW_STARTUP] = {"startup", "starting and stopping", "#a8d8ea"},
     [LW_APPLICATION] = {"application", "the program had not submitted the task", "#2a9d6f"},
     [LW_DISPATCH] = {"dispatch", "submitted, but not yet in the client's StarPU", "#c8401e"},
-    [LW_RUNTIME] = {"runtime", "StarPU scheduling and launching", "#f2992e"},
+    [LW_RUNTIME] = {"runtime", "scheduling and launching on clients", "#f2992e"},
     [LW_COMPLETION] = {"completion", "news of a task travelling to the server", "#f5dd5b"},
     [LW_NETWORK] = {"network", "an input crossing between ranks", "#6a3d9a"},
     [LW_DEVICE_COPY] = {"device_copy", "an input crossing between host and GPU", "#d49ad8"},
