@@ -140,8 +140,9 @@ static void gpu_chains(const char *unused)
     long expected = 0;
     starpu_data_handle_t handle = register_long(&value);
     for (int round = 0; round < 60; round++) {
-        for (int i = 0; i < (round % 4 ? 4 : 100); i++, expected++)
-            SUCCEEDS(laneway_task_insert(&codelets[i == 1 || i == 2 ? round % 5 : 0], STARPU_RW, handle, 0));
+        for (int left = round % 4 ? 4 : 100; left; left--, expected++)
+            SUCCEEDS(
+                laneway_task_insert(&codelets[left == 2 || left == 3 ? round % 5 : 0], STARPU_RW, handle, 0));
         EXPECT(read_long(handle) == expected);
     }
     laneway_data_unregister(handle);

@@ -26,7 +26,7 @@ struct lw_cuda_carrier {
     unsigned capacity;
     int64_t fetch, ready, picked;
     int64_t launch_count; /* the lane's, after the last member */
-    struct lw_launch members[];
+    struct lw_cuda_launch members[];
 };
 
 static struct {
@@ -163,7 +163,7 @@ struct lw_cuda_carrier *lw_cuda_carrier_create(int worker, struct lw_client_task
         lw_resize(NULL, 1, sizeof *carrier + capacity * sizeof *carrier->members);
     *carrier = (struct lw_cuda_carrier){
         .state = 1, .owners = 2, .worker = worker, .capacity = capacity, .fetch = fetch};
-    carrier->members[0] = (struct lw_launch){.task = first};
+    carrier->members[0] = (struct lw_cuda_launch){.task = first};
     return carrier;
 }
 
@@ -184,7 +184,7 @@ void lw_cuda_carrier_submit(struct lw_cuda_carrier *carrier, unsigned count,
     lw_carrier_submit(starpu);
 }
 
-bool lw_cuda_carrier_add(struct lw_cuda_carrier *carrier, struct lw_launch member)
+bool lw_cuda_carrier_add(struct lw_cuda_carrier *carrier, struct lw_cuda_launch member)
 {
     unsigned state = carrier->state;
     if (state >= carrier->capacity)

@@ -25,7 +25,7 @@ void lw_cuda_carrier_submit(struct lw_cuda_carrier *carrier, unsigned count,
                             const starpu_data_handle_t *handles, const enum starpu_data_access_mode *modes);
 
 /* False if it is full, or its lane has left it. Otherwise the member may run and end at any moment. */
-bool lw_cuda_carrier_add(struct lw_cuda_carrier *carrier, struct lw_launch member);
+bool lw_cuda_carrier_add(struct lw_cuda_carrier *carrier, struct lw_cuda_launch member);
 
 /* Gives up one that has been submitted. If it `is_in_the_way`, the lane leaves it as soon as it can. */
 void lw_cuda_carrier_close(struct lw_cuda_carrier *carrier, bool is_in_the_way);

@@ -219,7 +219,7 @@ static bool join(struct list *list, struct lw_client_task *task, int worker)
 {
     /* A task that joins a running list may end at once, but it is this thread that frees it. */
     if (!has_room(list, task, worker) ||
-        !lw_cuda_carrier_add(list->carrier, (struct lw_launch){.task = task}))
+        !lw_cuda_carrier_add(list->carrier, (struct lw_cuda_launch){.task = task}))
         return false;
     if (!list->is_submitted)
         merge_buffers(list, task);
@@ -297,7 +297,7 @@ bool lw_cuda_lists_add_read_back(const struct lw_replica *replica, struct lw_rea
     for (int worker = 0; worker < lane_count(); worker++)
         if (writes(&lists.of_lane[worker], replica))
             return lw_cuda_carrier_add(lists.of_lane[worker].carrier,
-                                       (struct lw_launch){.read_back = read_back});
+                                       (struct lw_cuda_launch){.read_back = read_back});
     return false;
 }
 

@@ -17,7 +17,7 @@ enum {
 };
 
 struct running {
-    struct lw_launch launch;
+    struct lw_cuda_launch launch;
     struct lw_span *span;
 };
 
@@ -69,7 +69,7 @@ bool lw_launches_keep_gpu_busy(int worker, int count)
                LW_SPAN_RUNNING;
 }
 
-static void append(struct lane *lane, struct lw_launch launch, struct lw_span *span)
+static void append(struct lane *lane, struct lw_cuda_launch launch, struct lw_span *span)
 {
     lane->ring[lane->launched++ % LW_MOST_RUNNING] = (struct running){launch, span};
 }
@@ -89,7 +89,7 @@ void lw_launches_add_task(int worker, struct lw_client_task *task, struct starpu
     struct lw_span *span = lw_cuda_begin_span(follows, is_one_of_many);
     lw_kernels_call(task, carrier, worker);
     lw_cuda_end_span(span);
-    append(lane, (struct lw_launch){.task = task}, span);
+    append(lane, (struct lw_cuda_launch){.task = task}, span);
     if (lane->throttle.percent)
         lw_throttle_leave(&lane->throttle, lw_cuda_await_span(span));
 }
@@ -102,7 +102,7 @@ void lw_launches_add_read_back(int worker, struct lw_read_back *read_back)
     struct lw_span *span =
         lw_cuda_read_back(buffer, read_back->region.start, (size_t)read_back->copied.bytes);
     read_back->region.start = buffer;
-    append(&lanes[worker], (struct lw_launch){.read_back = read_back}, span);
+    append(&lanes[worker], (struct lw_cuda_launch){.read_back = read_back}, span);
     lanes[worker].last_read_back = lanes[worker].launched;
 }
 

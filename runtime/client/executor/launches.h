@@ -14,7 +14,7 @@ enum {
 };
 
 /* One of the two is NULL. */
-struct lw_launch {
+struct lw_cuda_launch {
     struct lw_client_task *task;
     struct lw_read_back *read_back;
 };
