@@ -14,7 +14,7 @@ struct engine engine_start(void);
 void engine_stop(void);
 
 /* Takes charge of the graph's data, each an array of `words`, which has its first value on every rank. */
-void engine_load(const struct graph *graph, uint64_t **data, int words);
+void engine_load(const struct graph *graph, uint64_t **values, int words);
 /* Gives them back, with their values in the memory of the process that reports. */
 void engine_unload(const struct graph *graph);
 

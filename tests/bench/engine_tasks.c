@@ -6,11 +6,12 @@
 
 static starpu_data_handle_t *handles;
 
-void engine_load(const struct graph *graph, uint64_t **data, int words)
+void engine_load(const struct graph *graph, uint64_t **values, int words)
 {
     handles = lw_allocate(graph->data_count, sizeof(starpu_data_handle_t));
     for (int i = 0; i < graph->data_count; i++) {
-        starpu_vector_data_register(&handles[i], STARPU_MAIN_RAM, (uintptr_t)data[i], words, sizeof **data);
+        starpu_vector_data_register(&handles[i], STARPU_MAIN_RAM, (uintptr_t)values[i], words,
+                                    sizeof **values);
         runtime_adopt(handles[i], graph, i);
     }
 }

@@ -32,6 +32,9 @@ static void inspect_task(void *buffers[], void *arguments)
         EXPECT((task->dyn_handles ? task->dyn_interfaces : task->interfaces)[i] == buffers[i]);
         EXPECT(starpu_task_get_current_data_node(i) == node);
     }
+    for (int i = expected->buffers; i < STARPU_NMAXBUFS; i++)
+        EXPECT(!buffers[i] && !task->handles[i]);
+    EXPECT(!task->execute_on_a_specific_worker);
     *long_in(buffers[0]) += task->flops == 0;
     task->flops = 1;
 }

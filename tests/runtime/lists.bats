@@ -33,6 +33,7 @@ has_cupti() {
 
 @test "tasks share their carriers, and each kernel sees its own task" {
     (($(count_carriers) < 500))
+    (($(STARPU_SCHED='' count_carriers) < 500))
 }
 
 @test "a scheduler that the user names gets every task" {

@@ -27,7 +27,7 @@ static const char *const NAMES[CUPTI_DRIVER_TRACE_CBID_SIZE] = {
     [CUPTI_DRIVER_TRACE_CBID_cuMemcpyAsync] = "cuMemcpyAsync",
     [CUPTI_DRIVER_TRACE_CBID_cuEventQuery] = "cuEventQuery"};
 
-static CUpti_CallbackFunc callback;
+static CUpti_CallbackFunc subscribed;
 static bool is_enabled[CUPTI_DRIVER_TRACE_CBID_SIZE];
 static CUpti_BuffersCallbackRequestFunc give;
 static CUpti_BuffersCallbackCompleteFunc take;
@@ -50,8 +50,8 @@ static void call_back(CUpti_CallbackId function, const void *parameters)
                                .functionName = NAMES[function],
                                .functionParams = parameters,
                                .correlationId = current_id};
-    if (callback && is_enabled[function])
-        callback(NULL, CUPTI_CB_DOMAIN_DRIVER_API, function, &data);
+    if (subscribed && is_enabled[function])
+        subscribed(NULL, CUPTI_CB_DOMAIN_DRIVER_API, function, &data);
 }
 
 void announce_launch(cudaStream_t stream)
@@ -107,19 +107,19 @@ CUptiResult cuptiActivityGetNextRecord(uint8_t *buffer, size_t validBufferSizeBy
     return next < buffer + validBufferSizeBytes ? CUPTI_SUCCESS : CUPTI_ERROR_MAX_LIMIT_REACHED;
 }
 
-CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFunc function, void *userdata)
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFunc callback, void *userdata)
 {
     (void)subscriber, (void)userdata;
-    if (callback || is_set_to("taken"))
+    if (subscribed || is_set_to("taken"))
         return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
-    callback = function;
+    subscribed = callback;
     return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle subscriber)
 {
     (void)subscriber;
-    callback = NULL;
+    subscribed = NULL;
     return CUPTI_SUCCESS;
 }
 

@@ -36,7 +36,7 @@ void lw_carrier_submit(struct starpu_task *carrier)
         lw_require(lw_fail(-error, "a client's StarPU refuses a task: %s", strerror(-error)));
 }
 
-void lw_carrier_dress(struct starpu_task *carrier, const struct lw_client_task *task)
+void **lw_carrier_dress(struct starpu_task *carrier, const struct lw_client_task *task)
 {
     bool has_many = task->buffer_count > STARPU_NMAXBUFS;
     carrier->cl = &task->codelet->starpu;
@@ -44,15 +44,21 @@ void lw_carrier_dress(struct starpu_task *carrier, const struct lw_client_task *
     carrier->cl_arg = task->arguments;
     carrier->cl_arg_size = task->argument_size;
     carrier->priority = task->priority;
+    carrier->where = task->kind == LW_CUDA ? STARPU_CUDA : STARPU_CPU;
+    carrier->execute_on_a_specific_worker = task->pinned >= 0;
+    carrier->workerid = task->pinned >= 0 ? (unsigned)task->pinned : 0;
     carrier->nbuffers = (int)task->buffer_count;
     carrier->dyn_handles = has_many ? task->handles : NULL;
     carrier->dyn_modes = has_many ? task->modes : NULL;
     carrier->dyn_interfaces = has_many ? task->interfaces : NULL;
-    for (unsigned i = 0; !has_many && i < task->buffer_count; i++) {
-        carrier->handles[i] = task->handles[i];
-        carrier->modes[i] = task->modes[i];
-        carrier->interfaces[i] = task->interfaces[i];
+    /* Kernels with optional buffers count on StarPU leaving the unused places empty. */
+    for (unsigned i = 0; i < STARPU_NMAXBUFS; i++) {
+        bool is_used = !has_many && i < task->buffer_count;
+        carrier->handles[i] = is_used ? task->handles[i] : NULL;
+        carrier->modes[i] = is_used ? task->modes[i] : 0;
+        carrier->interfaces[i] = is_used ? task->interfaces[i] : NULL;
     }
+    return has_many ? carrier->dyn_interfaces : carrier->interfaces;
 }
 
 void lw_carrier_undress(struct starpu_task *carrier, const struct starpu_task *original)
@@ -62,6 +68,9 @@ void lw_carrier_undress(struct starpu_task *carrier, const struct starpu_task *o
     carrier->cl_arg = original->cl_arg;
     carrier->cl_arg_size = original->cl_arg_size;
     carrier->priority = original->priority;
+    carrier->where = original->where;
+    carrier->execute_on_a_specific_worker = original->execute_on_a_specific_worker;
+    carrier->workerid = original->workerid;
     carrier->nbuffers = original->nbuffers;
     carrier->dyn_handles = original->dyn_handles;
     carrier->dyn_modes = original->dyn_modes;

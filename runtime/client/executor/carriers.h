@@ -14,9 +14,9 @@ void lw_carrier_set_buffers(struct starpu_task *carrier, unsigned count, const s
 /* Ends the process if StarPU refuses. */
 void lw_carrier_submit(struct starpu_task *carrier);
 
-/* These two are for the carrier's function, which must undress it before it returns. `original` is a copy
- * from before it was first dressed. */
-void lw_carrier_dress(struct starpu_task *carrier, const struct lw_client_task *task);
+/* These two are for the carrier's function, which must undress it before it returns. The first gives the
+ * kernel's buffers. `original` is a copy from before it was first dressed. */
+void **lw_carrier_dress(struct starpu_task *carrier, const struct lw_client_task *task);
 void lw_carrier_undress(struct starpu_task *carrier, const struct starpu_task *original);
 
 #endif

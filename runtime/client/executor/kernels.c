@@ -91,9 +91,9 @@ bool lw_kernels_have_within_buffer(const void *address)
 void lw_kernels_call(struct lw_client_task *task, struct starpu_task *carrier, int worker)
 {
     task->done.lane = kernels.site->first_lane + worker;
-    lw_carrier_dress(carrier, task);
+    void **buffers = lw_carrier_dress(carrier, task);
     lw_pager_begin_task();
-    task->codelet->functions[task->kind](task->interfaces, task->arguments);
+    task->codelet->functions[task->kind](buffers, task->arguments);
     lw_pager_end_task(worker, &task->returned, &task->paging);
     task->result = lw_starpu_take_result(carrier, &task->result_size);
 }
