@@ -55,6 +55,10 @@ unexercised_features() {
     done
 }
 
+@test "a deferred task reads its part, though the program has since acquired a neighbour for writing" {
+    matches_model 0 500395 1 --without scratch
+}
+
 @test "the trace of random programs is consistent" {
     LANEWAY_TRACE=run matches_model 2 20000 20
     laneway-trace check run

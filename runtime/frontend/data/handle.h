@@ -31,9 +31,10 @@ struct lw_plan {
     bool is_copyable;    /* by a task; otherwise values pass between parent and parts on the server */
     bool synchronous;    /* made by laneway_data_partition, not by laneway_data_partition_plan */
     bool overlaps;
-    bool valid;   /* the parts hold the current value */
-    bool dirty;   /* and the parent does not */
-    bool retired; /* the program is done with it */
+    bool valid;           /* the parts hold the current value */
+    bool dirty;           /* and the parent does not */
+    bool retired;         /* the program is done with it */
+    uint64_t write_count; /* views.c: the program's writes to its parts, at any depth */
     struct lw_plan *next;
 
     /* fences.c */
@@ -77,7 +78,7 @@ struct lw_handle {
     struct lw_plan *plan;    /* of which it is a part */
     struct lw_plan *plans;   /* that divide it */
     bool changed;            /* since its parent last had the same value */
-    uint64_t write_count;    /* of a handle that is no part: the program's writes to any view of it */
+    uint64_t write_count;    /* the program's writes to it, and to its parts at any depth */
     const void *written_via; /* while a task's buffers are checked: the plan, or itself */
 
     /* fences.c */

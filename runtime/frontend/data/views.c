@@ -95,24 +95,23 @@ static void warn_of_overlap(struct lw_frontend *frontend)
     frontend->views.warned_of_overlap = true;
 }
 
-static struct lw_handle *root_of(struct lw_handle *handle)
+uint64_t lw_views_write_count(const struct lw_handle *handle)
 {
-    while (handle->plan)
-        handle = handle->plan->parent;
-    return handle;
-}
-
-uint64_t lw_views_write_count(struct lw_handle *handle)
-{
-    return root_of(handle)->write_count;
+    uint64_t count = handle->write_count;
+    for (const struct lw_plan *plan = handle->plan; plan; plan = plan->parent->plan)
+        count += plan->parent->write_count - (plan->overlaps ? 0 : plan->write_count);
+    return count;
 }
 
 void lw_views_outdate_others(struct lw_handle *handle)
 {
-    root_of(handle)->write_count++;
-    for (const struct lw_plan *plan = handle->plan; plan; plan = plan->parent->plan)
+    handle->write_count++;
+    for (struct lw_plan *plan = handle->plan; plan; plan = plan->parent->plan) {
+        plan->write_count++;
+        plan->parent->write_count++;
         if (plan->overlaps)
             warn_of_overlap(handle->frontend);
+    }
     outdate_others(handle);
 }
 

@@ -17,8 +17,8 @@ int lw_views_prepare(struct lw_handle *handle, unsigned mode, bool at_home);
 /* Call before an access that writes or reduces, once all of the operation's handles are prepared. */
 void lw_views_outdate_others(struct lw_handle *handle);
 
-/* Grows with each such access to any view of the same data. */
-uint64_t lw_views_write_count(struct lw_handle *handle);
+/* Grows with each such access to a view that may have bytes in common with this one. */
+uint64_t lw_views_write_count(const struct lw_handle *handle);
 
 /* For a write that may leave some bytes as they are: returns a mode that also reads, if there is a value. */
 unsigned lw_views_keep_value(struct lw_handle *handle, unsigned mode, bool at_home);
