@@ -56,7 +56,7 @@ unexercised_features() {
 }
 
 @test "a deferred task reads its part, though the program has since acquired a neighbour for writing" {
-    matches_model 0 500395 1 --without scratch
+    matches_model 2 500395 1 --without scratch
 }
 
 @test "the trace of random programs is consistent" {

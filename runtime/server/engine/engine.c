@@ -163,6 +163,12 @@ static void take_stop(struct lw_engine *engine)
     engine->stopping = true;
 }
 
+static void begin_syncs(struct lw_engine *engine)
+{
+    for (struct lw_operation *acquire; (acquire = lw_order_next_acquire(&engine->order));)
+        lw_syncs_begin(engine, acquire);
+}
+
 void lw_engine_take(struct lw_engine *engine, struct lw_operation *operation)
 {
     lw_movement_introduce(engine, operation);
@@ -176,6 +182,8 @@ void lw_engine_take(struct lw_engine *engine, struct lw_operation *operation)
         lw_order_enter(&engine->order, operation);
         return;
     case LW_OPERATION_PROBE:
+        /* A fence that has only just been admitted is no reason to decline. */
+        begin_syncs(engine);
         operation->declined = !lw_syncs_would_not_wait(operation);
         DL_APPEND(engine->ended, operation);
         return;
@@ -261,8 +269,7 @@ bool lw_engine_advance(struct lw_engine *engine, int most)
         for (struct lw_operation *task; most && (task = next_task(engine)); most--)
             dispatch(engine, task);
         again = engine->order.acquires != NULL;
-        for (struct lw_operation *acquire; (acquire = lw_order_next_acquire(&engine->order));)
-            lw_syncs_begin(engine, acquire);
+        begin_syncs(engine);
     }
     if (engine->early.results)
         lw_early_return_start_some(engine);
