@@ -61,21 +61,20 @@ LW_ANYWHERE static inline void lw_advance_along(const struct lw_advance *work, s
     work->state[at] += *velocity * work->move.beginning;
 }
 
-/* `body` may be any below the stride. Those that only fill the block up are kept far from all others. */
-LW_ANYWHERE static inline void lw_advance_body(const struct lw_advance *work, size_t body)
+/* Updates one row of a body's point: a coordinate, or the mass. The rows do not depend on each other.
+ * `body` may be any below the stride. Those that only fill the block up are kept far from all others. */
+LW_ANYWHERE static inline void lw_advance_row(const struct lw_advance *work, size_t row, size_t body)
 {
     const struct lw_frame *frame = &work->move.frame;
-    for (size_t axis = 0; axis < 3; axis++) {
-        const size_t at = axis * work->stride + body;
-        double position = 0x1p20;
-        if (body < work->bodies) {
-            lw_advance_along(work, at);
-            position = (work->state[at] - frame->origin[axis]) * frame->per_length;
-        }
-        lw_put_point(work, at, position);
+    const size_t at = row * work->stride + body;
+    double value = 0x1p20;
+    if (row == LW_MASS) {
+        value = work->state[at] * frame->per_mass;
+    } else if (body < work->bodies) {
+        lw_advance_along(work, at);
+        value = (work->state[at] - frame->origin[row]) * frame->per_length;
     }
-    const size_t at = LW_MASS * work->stride + body;
-    lw_put_point(work, at, work->state[at] * frame->per_mass);
+    lw_put_point(work, at, value);
 }
 
 #endif

@@ -187,7 +187,7 @@ __global__ void advance(const __grid_constant__ lw_advance work)
 {
     const size_t body = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     if (body < work.stride)
-        lw_advance_body(&work, body);
+        lw_advance_row(&work, blockIdx.y, body);
 }
 
 unsigned pieces(size_t whole, size_t piece)
@@ -251,6 +251,6 @@ cudaError_t lw_device_bind(const lw_block *a, const lw_block *b, double softenin
 cudaError_t lw_device_advance(const lw_advance *work, cudaStream_t stream)
 {
     constexpr unsigned THREADS = 128;
-    advance<<<pieces(work->stride, THREADS), THREADS, 0, stream>>>(*work);
+    advance<<<dim3(pieces(work->stride, THREADS), LW_POINT_ROWS), THREADS, 0, stream>>>(*work);
     return cudaGetLastError();
 }

@@ -81,8 +81,9 @@ static void advance_on_cpu(void *buffers[], void *packed)
 {
     struct lw_advance work;
     open_advance(&work, buffers, packed);
-    for (size_t body = 0; body < work.stride; body++)
-        lw_advance_body(&work, body);
+    for (size_t row = 0; row < LW_POINT_ROWS; row++)
+        for (size_t body = 0; body < work.stride; body++)
+            lw_advance_row(&work, row, body);
 }
 
 #ifdef STARPU_USE_CUDA
