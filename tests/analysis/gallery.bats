@@ -22,5 +22,5 @@ assert len(tasks) == 55 and all(str(int(task["id"]) - 1) in task["predecessors"]
 }
 
 @test "the report names them over TCP" {
-    "$BATS_TEST_DIRNAME/gallery/check" --present --transports tcp -- held hang slow_block pinned
+    "$BATS_TEST_DIRNAME/gallery/check" --present --transports tcp -- held hang slow_block pinned unneeded
 }

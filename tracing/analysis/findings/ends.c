@@ -64,8 +64,8 @@ static void check_results(const struct lw_search *search)
         return;
     finding->lost += time_of(search, lw_select_detail(LW_DETAIL_OFF_CORE));
     struct lw_path_share handle = lw_search_culprit(search, moving, LW_OBJECT_HANDLE);
-    lw_search_blame(search, finding, handle.object,
-                    lw_graph_call_before(&run->graph, finding->interval.end + LW_MILLISECOND));
+    int64_t arrival = lw_track_interval(&run->path, lw_search_longest(search, moving)).end;
+    lw_search_blame(search, finding, handle.object, lw_graph_call_after(&run->graph, arrival));
     finding->evidence = lw_format("Bringing data back to the program took %s with no task left to run.",
                                   lw_duration(finding->lost).text);
     finding->cure = lw_format(

@@ -280,6 +280,14 @@ uint32_t lw_graph_call_before(const struct lw_graph *graph, int64_t time)
     return site;
 }
 
+uint32_t lw_graph_call_after(const struct lw_graph *graph, int64_t time)
+{
+    for (size_t index = 0; index < graph->actions.count; index++)
+        if (graph->actions.at[index].end >= time)
+            return graph->actions.at[index].site;
+    return 0;
+}
+
 int64_t lw_graph_depth(const struct lw_graph *graph)
 {
     int64_t *written = lw_allocate(graph->handles.count, sizeof *written);

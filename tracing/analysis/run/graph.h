@@ -122,6 +122,8 @@ static inline struct lw_interval lw_graph_kernel(const struct lw_graph_task *tas
 unsigned lw_graph_mode(const struct lw_graph *graph, int64_t task, int64_t handle);
 /* The site of the program's last call that had returned by `time`, or 0. */
 uint32_t lw_graph_call_before(const struct lw_graph *graph, int64_t time);
+/* The site of its first call that returned at `time` or later, or 0. */
+uint32_t lw_graph_call_after(const struct lw_graph *graph, int64_t time);
 
 /* The longest chain of kernels in which each reads what the one before wrote. Rounds cannot overlap, so their
  * chains add up. */
