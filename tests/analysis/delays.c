@@ -2,6 +2,7 @@
  *   DELAY_DISPATCH  before each message of commands that the server sends
  *   DELAY_LANE      on a lane, before each kernel, where no event tells of it
  *   DELAY_COPY      before each asynchronous copy of DELAY_COPY_BYTES between host and GPU */
+#include "common/time.h"
 #include "runtime/transport/transport.h"
 
 #include <dlfcn.h>
@@ -43,10 +44,14 @@ EXPORTED task_function starpu_task_get_current;
 
 void *starpu_task_get_current(void)
 {
-    /* Laneway calls it once for each kernel. StarPU does too, several times. */
+    /* Laneway calls it before each kernel, and may do so twice in quick succession. StarPU calls it too. */
+    static _Thread_local int64_t delayed_until;
     Dl_info caller;
-    if (dladdr(__builtin_return_address(0), &caller) && strstr(caller.dli_fname, "/liblaneway."))
+    if (dladdr(__builtin_return_address(0), &caller) && strstr(caller.dli_fname, "/liblaneway.") &&
+        lw_now() - delayed_until > LW_MILLISECOND) {
         delay("DELAY_LANE");
+        delayed_until = lw_now();
+    }
     return ((task_function *)dlsym(RTLD_NEXT, "starpu_task_get_current"))();
 }
 
